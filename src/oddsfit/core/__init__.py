@@ -1,0 +1,1 @@
+"""Errors, warnings, records and the plumbing of compiled kernels."""

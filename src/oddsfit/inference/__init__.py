@@ -1,0 +1,1 @@
+"""Covariance, intervals, tests, separation, margins and diagnostics."""

@@ -1,0 +1,1 @@
+"""Each row's loss, residual and curvature, with no knowledge of X."""

@@ -1,0 +1,1 @@
+"""Dense, sparse, categorical and stacked storage behind one interface."""

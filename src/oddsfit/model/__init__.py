@@ -1,0 +1,1 @@
+"""fit() and Model, its file and its SQL."""

@@ -1,0 +1,1 @@
+"""Summary text, plots and the HTML report, from plain result records."""

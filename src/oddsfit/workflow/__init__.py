@@ -1,0 +1,1 @@
+"""From options to steps, a Problem and a fit."""
