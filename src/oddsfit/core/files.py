@@ -1,0 +1,44 @@
+"""Writing a file so that a failure leaves what was there before."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from oddsfit.core.errors import InputError
+
+
+@contextmanager
+def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """A temporary path, with the suffix of `path`, that replaces `path` if the block succeeds.
+
+    An existing file keeps its permissions, and a symbolic link keeps pointing at it. A device or
+    a pipe, such as /dev/stdout, cannot be replaced and is written directly.
+    """
+    target = Path(path).expanduser()
+    try:
+        if target.is_dir():
+            raise InputError(f"{path} is a folder. Name a file to write.")
+        if target.exists() and not target.is_file():
+            yield target
+            return
+        suffix, target = target.suffix, target.resolve()
+        if not target.parent.is_dir():
+            raise InputError(f"Cannot write {path}: there is no folder {Path(path).parent}.")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise InputError(f"Cannot write {path}: it is read-only.")
+        temporary = target.with_name(f".oddsfit-{secrets.token_hex(8)}{suffix}")
+        temporary.touch(exist_ok=False)
+        try:
+            if target.exists():
+                shutil.copymode(target, temporary)
+            yield temporary
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
