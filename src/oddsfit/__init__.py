@@ -7,10 +7,14 @@ from oddsfit.core.errors import InputError as InputError
 from oddsfit.core.errors import SeparationWarning as SeparationWarning
 
 if TYPE_CHECKING:
-    pass
+    from oddsfit import plot as plot
+    from oddsfit.estimators.pca import GradientPCA as GradientPCA
 
 # Each name loads on first use, so that `import oddsfit` costs nothing.
-_HOMES: dict[str, str] = {}
+_HOMES: dict[str, str] = {
+    "GradientPCA": "oddsfit.estimators.pca",
+    "plot": "oddsfit.plot",
+}
 
 __all__ = ["InputError", "SeparationWarning", *_HOMES]
 
@@ -18,7 +22,8 @@ __all__ = ["InputError", "SeparationWarning", *_HOMES]
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'oddsfit' has no attribute {name!r}")
-    globals()[name] = value = getattr(import_module(_HOMES[name]), name)
+    home = import_module(_HOMES[name])
+    globals()[name] = value = home if name == "plot" else getattr(home, name)
     return value
 
 

@@ -1,0 +1,156 @@
+"""Principal component analysis by gradient ascent."""
+
+import warnings
+from numbers import Integral, Real
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils._param_validation import Interval, RealNotInt, StrOptions
+from sklearn.utils.validation import (
+    check_array,
+    check_is_fitted,
+    check_random_state,
+    validate_data,
+)
+
+from oddsfit.core.arrays import Floats
+from oddsfit.core.errors import InputError
+from oddsfit.core.history import Ascent, kept_steps
+from oddsfit.solvers.ascent import Climb, principal_directions, spread
+
+
+class GradientPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Centre the data, climb the variance over unit vectors, remove that direction, repeat.
+
+    Parameters
+    ----------
+    n_components : int, float or None
+        How many directions to find; between 0 and 1, the share of the variance to explain.
+        None finds them all.
+    learning_rate : "auto" or float
+        A number takes the textbook step, ``w += learning_rate * gradient`` and back to length 1,
+        in the data's own units. "auto" keeps some of the last step's heading and goes as far as
+        the variance rises, which works in any units.
+    max_iter : int
+        The most steps for each component.
+    tol : float
+        A climb ends when the slope is at most ``tol`` times the variance.
+    random_state : int, RandomState or None
+        Seeds the directions from which the climbs start.
+
+    Attributes
+    ----------
+    components_, explained_variance_, explained_variance_ratio_, mean_, n_components_
+        As in scikit-learn's ``PCA``: the same signs, and the divisor n - 1.
+    history_ : list of Ascent
+        For each component, ``step``, ``variance`` and ``direction`` along the way.
+    n_iter_ : int
+        The steps of the longest climb.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> GradientPCA(2).fit(load_iris().data).explained_variance_ratio_.round(4)
+    array([0.9246, 0.0531])
+    """
+
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        "n_components": [
+            Interval(Integral, 1, None, closed="left"),
+            Interval(RealNotInt, 0, 1, closed="neither"),
+            None,
+        ],
+        "learning_rate": [Interval(Real, 0, None, closed="neither"), StrOptions({"auto"})],
+        "max_iter": [Interval(Integral, 1, None, closed="left")],
+        "tol": [Interval(Real, 0, None, closed="left")],
+        "random_state": ["random_state"],
+    }
+
+    def __init__(
+        self,
+        n_components: float | None = None,
+        *,
+        learning_rate: float | Literal["auto"] = "auto",
+        max_iter: int = 10_000,
+        tol: float = 1e-12,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.n_components = n_components
+        self.learning_rate = learning_rate
+        self.max_iter = max_iter
+        self.tol = tol
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Find the principal directions of X. ``y`` is ignored."""
+        self._validate_params()
+        X = validate_data(self, X, dtype=[np.float64, np.float32], ensure_min_samples=2)
+        count, share = self._wanted(X.shape)
+        self.mean_ = X.mean(axis=0, dtype=np.float64)
+        R = spread(X, self.mean_)
+        total = np.vdot(R, R) or 1.0
+        rate = None if self.learning_rate == "auto" else self.learning_rate
+        climbs = principal_directions(
+            R,
+            Climb(rate, self.max_iter, self.tol),
+            kept_steps(self.max_iter, count * X.shape[1]),
+            check_random_state(self.random_state),
+        )
+        self.history_: list[Ascent] = []
+        unfinished, explained = [], 0.0
+        for number, (ascent, arrived) in enumerate(climbs, start=1):
+            self.history_.append(ascent)
+            if not arrived:
+                unfinished.append(number)
+            explained += ascent.variance[-1] / total
+            if number == count or explained > share:
+                break
+        self.n_components_ = self._n_features_out = len(self.history_)
+        self.components_ = np.array([ascent.direction[-1] for ascent in self.history_])
+        self.explained_variance_ = np.array([ascent.variance[-1] for ascent in self.history_])
+        self.explained_variance_ratio_ = self.explained_variance_ / total
+        self.n_iter_ = max(int(ascent.step[-1]) for ascent in self.history_)
+        # With tol=0 the number of steps is what was asked for.
+        if unfinished and self.tol:
+            warnings.warn(
+                f"Component {unfinished[0]} was still climbing after {self.max_iter} steps. "
+                + ("Raise max_iter." if rate is None else 'Use learning_rate="auto".'),
+                ConvergenceWarning,
+                stacklevel=2,
+            )
+        return self
+
+    def transform(self, X: Any) -> Floats:
+        """Each row's coordinates along the components."""
+        check_is_fitted(self)
+        X = validate_data(self, X, dtype=[np.float64, np.float32], reset=False)
+        coordinates: Floats = (X - self.mean_) @ self.components_.T
+        return coordinates
+
+    def inverse_transform(self, X: Any) -> Floats:
+        """The rows, in the original features, that have these coordinates."""
+        check_is_fitted(self)
+        X = check_array(X)
+        if X.shape[1] != self.n_components_:
+            raise InputError(
+                f"X has {X.shape[1]} columns, but there are {self.n_components_} components. "
+                "Pass what transform returned."
+            )
+        rows: Floats = X @ self.components_ + self.mean_
+        return rows
+
+    def _wanted(self, shape: tuple[int, int]) -> tuple[int, float]:
+        """The number of components, and the share of the variance, at which to stop."""
+        most = min(shape)
+        if self.n_components is None:
+            return most, np.inf
+        if self.n_components < 1:
+            return most, self.n_components
+        if self.n_components > most:
+            raise InputError(
+                f"n_components={self.n_components} is more than {shape[0]} rows of {shape[1]} "
+                f"feature(s) have. Ask for at most {most}."
+            )
+        return int(self.n_components), np.inf
