@@ -7,6 +7,7 @@ from matplotlib import patheffects
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from numpy.typing import NDArray
+from scipy.special import softmax
 
 from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import InputError
@@ -154,10 +155,15 @@ def _votes(classifier: Any, grid: Any) -> tuple[Floats, bool]:
     the likeliest.
     """
     chosen = np.asarray(classifier.predict(grid)).reshape(-1, 1) == classifier.classes_
-    if hasattr(classifier, "predict_proba"):
+    shares = chosen.astype(np.float64)
+    if probable := hasattr(classifier, "predict_proba"):
         shares = np.asarray(classifier.predict_proba(grid), dtype=np.float64)
-        if np.array_equal(shares[chosen], shares.max(axis=1)):
-            return shares, True
+    elif hasattr(classifier, "decision_function"):
+        # Scores place a border between the grid's points, where labels alone make a staircase.
+        scores = np.asarray(classifier.decision_function(grid), dtype=np.float64)
+        shares = softmax(np.c_[np.zeros_like(scores), scores] if scores.ndim == 1 else scores, 1)
+    if shares.shape == chosen.shape and np.array_equal(shares[chosen], shares.max(axis=1)):
+        return shares, probable
     return chosen.astype(np.float64), False
 
 
