@@ -17,7 +17,7 @@ def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
     An existing file keeps its permissions, and a symbolic link keeps pointing at it. A device or
     a pipe, such as /dev/stdout, cannot be replaced and is written directly.
     """
-    target = Path(path).expanduser()
+    target = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's raises on "~name.csv")
     try:
         if target.is_dir():
             raise InputError(f"{path} is a folder. Name a file to write.")

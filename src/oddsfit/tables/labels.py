@@ -1,11 +1,15 @@
 """The one rule by which two spellings are the same label.
 
-Spaces at either end are trimmed and letters are lower-cased: `LOWER(TRIM(x))` in SQL.
+`SPACES` are trimmed from both ends and letters are lower-cased: `LOWER(TRIM(x, SPACES))` in SQL.
 """
 
 from typing import overload
 
 import polars as pl
+
+# Space, tab, the line ends, and the no-break and ideographic spaces that pasting and Chinese
+# keyboards leave. Listed, because Python, Polars and each database mean different sets by "space".
+SPACES = " \t\r\n\u00a0\u3000"
 
 
 @overload
@@ -21,5 +25,5 @@ def fold(label: str | pl.Expr | pl.Series) -> str | pl.Expr | pl.Series:
     'yes'
     """
     if isinstance(label, str):
-        return label.strip().lower()
-    return label.cast(pl.String).str.strip_chars().str.to_lowercase()
+        return label.strip(SPACES).lower()
+    return label.cast(pl.String).str.strip_chars(SPACES).str.to_lowercase()

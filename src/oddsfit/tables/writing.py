@@ -2,21 +2,154 @@
 
 import os
 import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 import polars as pl
 
+from oddsfit.core.errors import InputError
 from oddsfit.core.files import atomic_path
+
+_SEPARATORS = {".csv": ",", ".txt": ",", "": ",", ".tsv": "\t", ".tab": "\t"}
+_PARQUET = (".parquet", ".pq")
+# What a sheet holds: rows below its header, columns, and characters in a cell.
+_SHEET_ROWS, _SHEET_COLUMNS, _SHEET_CELL = 1_048_575, 16_384, 32_767
+# Rows that are turned into text at a time for standard output.
+_BATCH = 50_000
+# A number that a sheet keeps exactly: no leading zero, and no more than 15 whole digits.
+_PLAIN_NUMBER = r"^-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?$"
 
 
 def write_table(frame: pl.DataFrame, path: str | os.PathLike[str] | None = None) -> None:
-    """Write CSV to standard output, or the format that the suffix of `path` names."""
-    if path is None:
-        sys.stdout.write(frame.write_csv())
+    """Write CSV to standard output, or the format that the suffix of `path` names.
+
+    The formats are .csv, .tsv, either of them with .gz, .parquet and .xlsx. A file is replaced
+    only once the new one is complete.
+    """
+    if path is None or path == "-":
+        _check_flat(frame, "CSV")
+        _print(frame)
         return
-    with atomic_path(path) as temporary:
-        if temporary.suffix == ".parquet":
-            frame.write_parquet(temporary)
-        elif temporary.suffix == ".xlsx":
-            frame.write_excel(temporary)
+    write = _writer(os.fspath(path))
+    with atomic_path(path) as temporary, temporary.open("wb") as file:
+        write(frame, file)
+
+
+def check_format(path: str | os.PathLike[str] | None) -> None:
+    """Refuse an unknown suffix now, before the work whose result would be written."""
+    if path is not None:
+        _writer(os.fspath(path))
+
+
+def _writer(path: str) -> Callable[[pl.DataFrame, Any], None]:
+    name = Path(path).name.lower()
+    packed = name.endswith(".gz")
+    suffix = Path(name.removesuffix(".gz")).suffix
+
+    def write_text(frame: pl.DataFrame, file: Any) -> None:
+        _check_flat(frame, path)
+        frame.write_csv(
+            file,
+            separator=_SEPARATORS[suffix],
+            compression="gzip" if packed else "uncompressed",
+            check_extension=False,
+        )
+
+    if suffix in _SEPARATORS:
+        return write_text
+    if suffix in _PARQUET and not packed:
+        return lambda frame, file: frame.write_parquet(file)
+    if suffix == ".xlsx" and not packed:
+        return lambda frame, file: _write_sheet(frame, file, path)
+    raise InputError(
+        f"Cannot write {path}: end its name in .csv, .tsv, .csv.gz, .parquet or .xlsx."
+    )
+
+
+def _print(frame: pl.DataFrame) -> None:
+    """Bytes go out as UTF-8 whatever the locale; a notebook's stdout takes only text."""
+    binary = getattr(sys.stdout, "buffer", None)
+    sys.stdout.flush()
+    for start in range(0, max(frame.height, 1), _BATCH):
+        text = frame.slice(start, _BATCH).write_csv(include_header=start == 0)
+        if binary is None:
+            sys.stdout.write(text)
         else:
-            frame.write_csv(temporary, separator="\t" if temporary.suffix == ".tsv" else ",")
+            binary.write(text.encode())
+    sys.stdout.flush()
+
+
+def _check_flat(frame: pl.DataFrame, target: str) -> None:
+    for name, dtype in frame.schema.items():
+        if dtype.is_nested() or dtype in (pl.Binary, pl.Object, pl.Duration):
+            raise InputError(
+                f'"{name}" holds {dtype.base_type()} values, which {target} cannot. '
+                "Write a .parquet file instead."
+            )
+
+
+def _write_sheet(frame: pl.DataFrame, file: Any, path: str) -> None:
+    import xlsxwriter
+
+    _check_flat(frame, path)
+    frame = pl.DataFrame([_for_sheet(column) for column in frame])
+    longest = (
+        column.str.len_chars() > _SHEET_CELL for column in frame if column.dtype == pl.String
+    )
+    if frame.height > _SHEET_ROWS or frame.width > _SHEET_COLUMNS or any(c.any() for c in longest):
+        raise InputError(
+            f"Cannot write {path}: a sheet holds {_SHEET_ROWS:,} rows of {_SHEET_COLUMNS:,} cells "
+            f"of {_SHEET_CELL:,} characters. Write a .csv or .parquet file instead."
+        )
+    settings = {"constant_memory": True, "nan_inf_to_errors": True, "remove_timezone": True}
+    with xlsxwriter.Workbook(file, settings) as book:
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        bold, cells = book.add_format({"bold": True}), []
+        for position, (name, dtype) in enumerate(frame.schema.items()):
+            sheet.set_column(position, position, 20 if dtype == pl.Datetime else max(12, len(name)))
+            _write_text(sheet, 0, position, name, bold)
+            cells.append(_cell_writer(book, sheet, dtype))
+        for number, row in enumerate(frame.iter_rows(), 1):
+            for position, (value, (write, style)) in enumerate(zip(row, cells, strict=True)):
+                if value is not None:
+                    write(number, position, value, style)
+
+
+def _cell_writer(book: Any, sheet: Any, dtype: pl.DataType) -> tuple[Any, Any]:
+    """Never the general `write`, which makes formulas and links of text."""
+    if dtype.is_numeric():
+        return sheet.write_number, None
+    if dtype == pl.Boolean:
+        return sheet.write_boolean, None
+    if dtype in (pl.Date, pl.Datetime):
+        pattern = "yyyy-mm-dd" if dtype == pl.Date else "yyyy-mm-dd hh:mm:ss"
+        return sheet.write_datetime, book.add_format({"num_format": pattern})
+    return partial(_write_text, sheet), None
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would take this for its own markup, and not escape it.
+        sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
+    else:
+        sheet.write_string(row, column, text, style)
+
+
+def _for_sheet(column: pl.Series) -> pl.Series:
+    """Numbers that a text file held become numbers, and what a sheet would damage becomes text."""
+    if column.dtype.is_float():
+        return column.fill_nan(None)
+    if column.dtype.is_integer():
+        return column if (column.cast(pl.Float64).abs() < 1e15).all() else column.cast(pl.String)
+    if column.dtype in (pl.Date, pl.Datetime):
+        return column if (column.dt.year() >= 1900).all() else column.cast(pl.String)
+    if column.dtype.is_numeric() or column.dtype == pl.Boolean:
+        return column
+    if column.dtype == pl.String:
+        given = column.replace("NA", None)
+        if given.count() and given.str.contains(_PLAIN_NUMBER).all():
+            return given.cast(pl.Float64)
+    return column.cast(pl.String)

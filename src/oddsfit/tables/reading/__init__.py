@@ -1,61 +1,126 @@
-"""From a file or a frame, as people have it, to a typed table."""
+"""From a file or a frame, as people have it, to a typed table.
 
-import sys
-from collections.abc import Collection, Mapping
-from pathlib import Path
+Reading has three steps. A `Source` finds the table in the input and names its columns
+(`delimited`, `workbook`, `frames`). It then reads the wanted ones as `Cells`. Last, a `Typist`
+makes each column numbers, dates or labels, by the same rules whatever the input was.
+"""
+
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
 
 from oddsfit.core.errors import InputError
 from oddsfit.tables.labels import fold
+from oddsfit.tables.reading import content
+from oddsfit.tables.reading.cells import Source
+from oddsfit.tables.reading.columns import Typist
+from oddsfit.tables.reading.delimited import open_delimited
+from oddsfit.tables.reading.doubts import Clues
+from oddsfit.tables.reading.frames import open_frame, open_parquet
 from oddsfit.tables.reading.options import Conventions, Kind, ReadOptions
 from oddsfit.tables.table import Origin, Table, unknown_column
 
 __all__ = ["Conventions", "Kind", "ReadOptions", "read_table"]
 
+_NO_OPTIONS, _NO_CONVENTIONS = ReadOptions(), Conventions()
+# A zip archive (xlsx, ods), and Microsoft's older container (xls).
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
 
 def read_table(
     data: Any,
-    options: ReadOptions = ReadOptions(),  # noqa: B008
+    options: ReadOptions = _NO_OPTIONS,
     *,
-    columns: Collection[str] | None = None,
+    columns: Collection[str] | Callable[[tuple[str, ...]], Collection[str]] | None = None,
     kinds: Mapping[str, Kind] | None = None,
-    conventions: Conventions = Conventions(),  # noqa: B008
+    conventions: Conventions = _NO_CONVENTIONS,
+    forgiving: bool = False,
 ) -> Table:
-    """Read a path, "-" (standard input), a pandas frame or a Polars frame."""
-    kinds, pandas, name = kinds or {}, None, "the table"
-    if isinstance(data, str | Path):
-        name = "standard input" if data == "-" else str(data)
+    """Read a path, "-" (standard input), a pandas frame or a Polars frame.
+
+    Args:
+        data: The input. A file's format is told by its content, not by its name.
+        options: What the user said about it.
+        columns: The columns to read, or a function that picks them from the input's names. Other
+            columns cannot cause an error. A name may differ from the input's in letter case; the
+            table uses the name that was asked for, and keeps the input's order.
+        kinds: What some columns must be, as `Table.kinds` gave it for an earlier file.
+        conventions: `Table.conventions` of that file.
+        forgiving: Read a column that has a bad cell as labels, and make the error a note.
+
+    >>> table = read_table(pl.DataFrame({"pay": ["$1,200.50", "n/a"], "zip": ["02139", "10001"]}))
+    >>> table.frame.rows()
+    [(1200.5, '02139'), (None, '10001')]
+    """
+    name, source = _open(data, options)
+    if callable(columns):
+        columns = columns(source.names)
+    stored = _match(name, source.names if columns is None else columns, source.names)
+    declared = set(_match(name, options.text, source.names).values())
+    text = tuple(c for c in stored if stored[c] in declared or c in conventions.text)
+    options = replace(options, na=tuple(dict.fromkeys(options.na + conventions.na)), text=text)
+    kinds = {**dict.fromkeys(text, "text"), **(kinds or {})}
+
+    as_text = {stored[column] for column in stored if kinds.get(column) in ("text", "date")}
+    cells = source.read(list(dict.fromkeys(stored.values())), as_text)
+    raw = {column.name: column for column in cells.columns}
+
+    def texts() -> list[pl.Series]:
+        return [*source.sample(), *(column for column in raw.values() if column.dtype == pl.String)]
+
+    clues = Clues(texts, cells.decimal, source.separator, conventions)
+    typist = Typist(options, clues, lambda row: f"{name}, row {cells.row_label(row)}")
+    typed = []
+    for column in (raw[stored[asked]].alias(asked) for asked in stored):
         try:
-            content = sys.stdin.buffer.read() if data == "-" else Path(data).read_bytes()
-            raw = pl.read_csv(content, infer_schema=False)
-        except (OSError, pl.exceptions.PolarsError) as error:
-            raise InputError(f"{name} cannot be read: {error}") from None
-    elif isinstance(data, pl.DataFrame):
-        raw = data
-    else:
-        pandas, raw = data, pl.from_pandas(data)
-    for column in columns or ():
-        if column not in raw.columns:
-            raise unknown_column(name, column, raw.columns)
-    frame = pl.DataFrame(
-        _typed(column, "text" if column.name in options.text else kinds.get(column.name), options)
-        for column in raw
-        if columns is None or column.name in columns
-    )
-    origin = Origin(tuple(raw.columns), lambda: raw, lambda row: row + 2, pandas)
-    return Table(frame, name, (), conventions, origin)
+            typed.append(typist.typed(column, kinds.get(column.name)))
+        except InputError as error:
+            if not forgiving:
+                raise
+            typist.notes.append(str(error))
+            if not column.dtype.is_nested() and column.dtype not in (pl.Binary, pl.Object):
+                typed.append(typist.typed(column, "text"))
+
+    decimal = options.decimal or _only({cells.decimal, *typist.decimals})
+    shown = Conventions(decimal, options.date_order or _only(typist.date_orders), options.na, text)
+    origin = Origin(source.names, cells.original, cells.row_label, source.pandas)
+    return Table(pl.DataFrame(typed), name, (*source.notes, *typist.notes), shown, origin)
 
 
-def _typed(column: pl.Series, kind: Kind | None, options: ReadOptions) -> pl.Series:
-    if column.dtype.is_temporal() or column.dtype == pl.Enum:
-        return column
-    if column.dtype.is_numeric() and kind != "text":
-        return column.cast(pl.Float64).fill_nan(None) if column.dtype.is_float() else column
-    column = column.cast(pl.String).str.strip_chars()
-    column = column.set(fold(column).is_in(["", "na", "nan", *map(fold, options.na)]), None)
-    for dtype in (pl.Int64, pl.Float64) if kind != "text" else ():
-        if (numbers := column.cast(dtype, strict=False)).null_count() == column.null_count():
-            return numbers
-    return column.cast(pl.Enum(column.drop_nulls().unique().sort()))
+def _open(data: Any, options: ReadOptions) -> tuple[str, Source]:
+    if not isinstance(data, str | os.PathLike):
+        return "the table", open_frame(data, "the table")
+    path = os.fsdecode(data)
+    name = "standard input" if path == "-" else path
+    loaded = content.load(path, name)
+    start = content.first_bytes(loaded, 5)
+    if start.startswith(_WORKBOOK_STARTS):
+        from oddsfit.tables.reading.workbook import open_workbook
+
+        return name, open_workbook(content.first_bytes(loaded, -1), name, options)
+    if options.sheet is not None:
+        raise InputError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
+    # In text whose first name is PAR1, a printable character would follow.
+    if start.startswith(b"PAR1") and start[4:] < b" " and start[4:] not in b"\t\r\n":
+        return name, open_parquet(loaded, name)
+    return name, open_delimited(loaded, name, options)
+
+
+def _match(name: str, asked: Iterable[str], names: tuple[str, ...]) -> dict[str, str]:
+    """The input's own name for each name asked for, in the input's order."""
+    positions = {column: position for position, column in enumerate(names)}
+    found = {}
+    for column in asked:
+        alike = [column] if column in positions else [c for c in names if fold(c) == fold(column)]
+        if len(alike) != 1:
+            raise unknown_column(name, column, names)
+        found[column] = alike[0]
+    return dict(sorted(found.items(), key=lambda pair: positions[pair[1]]))
+
+
+def _only(found: Iterable[str | None]) -> str | None:
+    values = {value for value in found if value}
+    return values.pop() if len(values) == 1 else None

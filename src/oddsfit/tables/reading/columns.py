@@ -1,0 +1,264 @@
+"""Deciding whether a column holds numbers, dates or labels, and making it so."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from oddsfit.core.errors import InputError
+from oddsfit.tables.labels import fold
+from oddsfit.tables.reading import dates, limits, numbers
+from oddsfit.tables.reading.doubts import Clues
+from oddsfit.tables.reading.frames import as_labels
+from oddsfit.tables.reading.levels import lookalikes, to_levels
+from oddsfit.tables.reading.missing import MISSING, MISSING_VALUE, SPREADSHEET_ERRORS
+from oddsfit.tables.reading.options import Kind, ReadOptions
+from oddsfit.tables.reading.spellings import Spellings, argument, quoted
+
+# Typing errors are few. More odd spellings than both of these make a column of codes.
+_MOST_TYPOS, _TYPO_SHARE = 5, 0.1
+# So many different values are measurements, even where most rows say "unknown".
+_MANY_VALUES = 20
+# "3+", "<5", "10-19", "5 or more": beside a few plain numbers, these are the levels of a scale.
+_BAND = r"^(?:[<>≤≥]=? ?[0-9.]+|[0-9.]+ ?(?:\+|(?:-|to) ?[0-9.]+|(?:or )?(?:more|less)))$"
+_ORDER_NAMES = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+
+
+@dataclass
+class Typist:
+    """Types the columns of one input, and keeps what that showed.
+
+    Attributes:
+        where: From a position to the row as the user sees it.
+        notes: What was done that the user might not expect.
+        decimals: The decimal marks that columns of text were read with.
+        date_orders: The orders that dates such as 01/02/2024 were read in.
+    """
+
+    options: ReadOptions
+    clues: Clues
+    where: Callable[[int], str]
+    notes: list[str] = field(default_factory=list)
+    decimals: set[str] = field(default_factory=set)
+    date_orders: set[str] = field(default_factory=set)
+
+    def typed(self, column: pl.Series, kind: Kind | None) -> pl.Series:
+        """The column as `kind`, or as the kind that its cells show."""
+        dtype = column.dtype
+        if dtype.is_nested() or dtype in (pl.Binary, pl.Object):
+            raise InputError(
+                f'"{column.name}" holds {dtype.base_type()} values, not numbers, dates or labels. '
+                "Leave it out, or convert it first."
+            )
+        if dtype == pl.Duration:
+            self._note(column, "durations were read as days")
+            column = column.dt.total_microseconds() / 86_400e6
+        elif dtype == pl.Boolean and kind == "number":
+            column = column.cast(pl.Int64)
+        if column.dtype.is_numeric() and kind != "text":
+            column = self._checked(column)
+            if kind != "date":
+                return column
+        elif dtype in (pl.Date, pl.Datetime) and kind in (None, "date"):
+            return _naive(column)
+        elif dtype in (pl.Enum, pl.Categorical, pl.Boolean) and kind is None:
+            kind = "text"
+        if kind == "text":
+            return self._labels(column if dtype == pl.Enum else as_labels(column))
+        column = as_labels(column)
+        values = self._values(column, kind)
+        return self._labels(column) if values is None else values
+
+    def _values(self, column: pl.Series, kind: Kind | None) -> pl.Series | None:
+        """Text as numbers or dates; None if it is labels."""
+        text = Spellings(column, MISSING_VALUE | self._also_missing(), self.where)
+        if text.cells.is_empty():
+            return column.clear(len(column)).cast(pl.Date if kind == "date" else pl.Float64)
+        if (text.cells.str.len_bytes() > limits.MAX_CELL).any():
+            self._check_length(column)
+        if kind != "date":
+            fits = numbers.fits(text.cells)
+            is_number = fits["."] | fits[","]
+            if kind or self._mostly(text, is_number, "numbers"):
+                if not kind and self._are_codes(text):
+                    return None
+                return self._checked(self._numbers(text, fits, expected=bool(kind)))
+        if kind or self._mostly(text, dates.fits(text.cells), "dates"):
+            return self._dates(text, expected=bool(kind))
+        return None
+
+    def _mostly(self, text: Spellings, good: pl.Series, what: str) -> bool:
+        """Whether these are values with at most some bad cells, rather than labels."""
+        if good.all() or not good.any():
+            return good.all()
+        odd = text.cells.filter(~good).unique()
+        values = text.cells.filter(good).n_unique()
+        if values <= _MANY_VALUES and odd.str.contains(_BAND).all():
+            return False
+        majority = text.rows(good) >= text.rows(~good)
+        if len(odd) <= max(_MOST_TYPOS, _TYPO_SHARE * values):
+            return majority or values > _MANY_VALUES
+        if majority:
+            others = f"{text.rows(~good):,} cells are not {what} ({text.cite(~good)})"
+            self._note(text.column, f"read as labels, because {others}")
+        return False
+
+    def _are_codes(self, text: Spellings) -> bool:
+        codes = text.cells.str.contains(numbers.CODE)
+        if not codes.any() or text.cells.str.contains("[.,]").any():
+            return False
+        self._note(
+            text.column, f"read as labels, to keep codes like {text.cells.filter(codes).min()!s}"
+        )
+        return True
+
+    def _numbers(self, text: Spellings, fits: dict[str, pl.Series], *, expected: bool) -> pl.Series:
+        if (bad := ~(fits["."] | fits[","])).any():
+            raise text.error(bad, f"not a number. {_remedy(text, expected)}")
+        decimal = self._decimal(text, fits)
+        values = numbers.values(text.cells, decimal)
+        if text.cells.str.contains(r"[^0-9.,'() eE+-]").any():
+            self._check_units(text, values)
+        return text.spread(values)
+
+    def _decimal(self, text: Spellings, fits: dict[str, pl.Series]) -> str:
+        """The column's decimal mark: as told, as its own cells show, or as its file does."""
+        cells, decimal = text.cells, self.options.decimal
+        if not cells.str.contains("[.,]").any():
+            return "."
+        possible = [mark for mark in numbers.MARKS if fits[mark].all()]
+        if decimal and decimal not in possible:
+            raise text.error(~fits[decimal], f'not a number with --decimal "{decimal}". Fix it.')
+        if not possible:
+            rare, usual = sorted(numbers.MARKS, key=lambda mark: text.rows(fits[mark]))
+            raise text.error(
+                ~fits[usual],
+                f"but {text.cite(~fits[rare])}. Write the column with one decimal mark.",
+            )
+        if decimal is None and len(possible) == 1:
+            decimal = possible[0]
+        if decimal is None:
+            used = [mark for mark in numbers.MARKS if cells.str.contains(mark, literal=True).any()]
+            decimal = self.clues.decimal(used[0]) if len(used) == 1 else None
+            if decimal is None:
+                raise text.error(
+                    cells.str.contains("[.,]"),
+                    "where the mark could be a decimal mark or part thousands. "
+                    'Say which mark is decimal with --decimal "." or --decimal ",".',
+                )
+            if decimal not in used:
+                self._note(text.column, f'"{used[0]}" was taken to part thousands (see --decimal)')
+        self.decimals.add(decimal)
+        return decimal
+
+    def _check_units(self, text: Spellings, values: pl.Series) -> None:
+        units = numbers.units(text.cells)
+        percent = (units == "%").fill_null(False)
+        if percent.any():
+            odd, usual = ~percent & (values != 0), percent
+            self._note(text.column, "percentages were read as fractions, so 5% is 0.05")
+        else:
+            usual = (units == units.drop_nulls().mode().min()).fill_null(False)
+            odd = ~usual & units.is_not_null()
+        if odd.any():
+            raise text.error(odd, f"but {text.cite(usual)}. Write the column in one unit.")
+
+    def _checked(self, column: pl.Series) -> pl.Series:
+        """Numbers in 64 bits, with null for NaN and for the user's marks of missing."""
+        if column.dtype not in (pl.Float64, pl.Int64):
+            whole = column.dtype.is_integer() and column.dtype not in (pl.UInt64, pl.Int128)
+            column = column.cast(pl.Int64 if whole else pl.Float64)
+        if marks := [mark for mark in map(_as_float, self.options.na) if mark is not None]:
+            column = column.set(column.cast(pl.Float64).is_in(marks).fill_null(False), None)
+        if column.dtype == pl.Float64 and not math.isfinite(column.sum()):
+            if (infinite := column.is_infinite()).any():
+                row = infinite.arg_true()[0]
+                raise InputError(
+                    f'{self.where(row)}: "{column.name}" is infinite. '
+                    f'Fix the cell, or treat it as missing with --na "{column[row]}".'
+                )
+            column = column.fill_nan(None)
+        return column
+
+    def _dates(self, text: Spellings, *, expected: bool) -> pl.Series:
+        cells, found = text.cells, dates.readings(text.cells)
+        told = self.options.date_order
+        orders = [told] if told else dates.plausible_orders(cells, found)
+        order, moments = orders[0], found[orders[0]]
+        if expected and moments.has_nulls():
+            moments = moments.fill_null(dates.from_numbers(cells.cast(pl.Float64, strict=False)))
+        if moments.has_nulls():
+            bad = moments.is_null()
+            other_way = any((bad & reading.is_not_null()).any() for reading in found.values())
+            how = f" with the {_ORDER_NAMES[order]}" * other_way
+            raise text.error(bad, f"not a date{how}. {_remedy(text, expected)}")
+        if any(not found[other].equals(found[order]) for other in orders[1:]):
+            settled = self.clues.date_order(orders)
+            if settled is None:
+                raise text.error(
+                    pl.select(pl.any_horizontal(found[o] != moments for o in orders)).to_series(),
+                    f"which could have the {' or the '.join(_ORDER_NAMES[o] for o in orders)}. "
+                    f"Say which with {' or '.join(f'--date-order {o}' for o in orders)}.",
+                )
+            orders, moments = [settled], found[settled].fill_null(moments)
+        if len(orders) == 1 and cells.str.contains(dates.OPEN_ORDER).any():
+            self.date_orders.add(orders[0])
+        if cells.str.contains(dates.SHORT_YEAR).any():
+            first = dates.FIRST_SHORT_YEAR
+            self._note(text.column, f"two-digit years were read as {first} to {first + 99}")
+        return text.spread(dates.simplest(moments))
+
+    def _labels(self, column: pl.Series) -> pl.Series:
+        usual = {""} if column.name in self.options.text else MISSING
+        levels = to_levels(column, usual | self._also_missing())
+        names = levels.column.dtype.categories  # type: ignore[attr-defined]
+        if (names.str.len_bytes() > limits.MAX_CELL).any():
+            self._check_length(column.cast(pl.String))
+        if levels.merged:
+            pairs = [f"{quoted(odd)} as {quoted(level)}" for odd, level in levels.merged[:3]]
+            more = f" and {len(levels.merged) - 3:,} more" * (len(levels.merged) > 3)
+            self._note(column, f"read {', '.join(pairs)}{more}")
+        if alike := lookalikes(names):
+            self._note(column, f"{' and '.join(map(quoted, alike))} look alike but are two levels")
+        if levels.column.null_count() > column.null_count():
+            lost = set(column.filter(levels.column.is_null()).drop_nulls().unique())
+            if "NA" in lost and len(names) and names.str.contains("^[A-Z]{2}$").all():
+                keep = f"--text {argument(column.name)}"
+                self._note(column, f'"NA" was read as missing; if it is a code, say {keep}')
+            if SPREADSHEET_ERRORS.intersection(map(fold, lost)):
+                self._note(column, "spreadsheet errors were read as missing")
+        return levels.column
+
+    def _check_length(self, column: pl.Series) -> None:
+        if (long := column.str.len_chars() > limits.MAX_CELL).any():
+            raise limits.long_cell(self.where(long.arg_true()[0]))
+
+    def _also_missing(self) -> set[str]:
+        return {fold(spelling) for spelling in self.options.na}
+
+    def _note(self, column: pl.Series, what: str) -> None:
+        self.notes.append(f'"{column.name}": {what}.')
+
+
+def _remedy(text: Spellings, expected: bool) -> str:
+    if expected:
+        return "Fix the cell, or treat it as missing with {na}."
+    labels = f"read the column as labels with --text {argument(text.column.name)}"
+    return f"Fix the cell, treat it as missing with {{na}}, or {labels}."
+
+
+def _as_float(text: str) -> float | None:
+    try:
+        return float(text)
+    except ValueError:
+        return None
+
+
+def _naive(column: pl.Series) -> pl.Series:
+    """Dates, or moments in microseconds and UTC."""
+    if column.dtype == pl.Date:
+        return column
+    if getattr(column.dtype, "time_zone", None):
+        column = column.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
+    return dates.simplest(column.dt.cast_time_unit("us"))

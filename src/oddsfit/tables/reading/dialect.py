@@ -1,0 +1,129 @@
+"""The rows of delimited text, read slowly and forgivingly: to plan a fast parse, or to mend it."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from oddsfit.core.errors import InputError
+from oddsfit.tables.labels import SPACES
+from oddsfit.tables.reading import limits
+from oddsfit.tables.reading.content import Content, reader, size
+from oddsfit.tables.reading.layout import FOOT_ROWS, SAMPLE_ROWS
+
+# In order of precedence: a comma is the likeliest to be part of a cell.
+_SEPARATORS = "\t;|,"
+# Characters. A very wide table's sample stops here, once it has a few rows.
+_SAMPLE_SIZE, _FEWEST_LINES = 500_000, 12
+
+
+def first_lines(content: Content, name: str, skipped: int) -> list[str]:
+    """Enough lines, after the `skipped` ones, to work out the layout and the types."""
+    lines, length = [], 0
+    for line in _lines(content, name):
+        lines.append(line)
+        length += len(line)
+        count = len(lines) - skipped
+        if count > SAMPLE_ROWS or (length > _SAMPLE_SIZE and count > _FEWEST_LINES):
+            break
+    return lines
+
+
+def last_lines(content: Content) -> list[str]:
+    """The final lines, as far back as each is certainly a whole row."""
+    with reader(content) as stream:
+        stream.seek(max(0, size(content) - limits.MAX_CELL))
+        lines = stream.read().splitlines()[1:][-FOOT_ROWS:]
+    broken = [number for number, line in enumerate(lines) if line.count(b'"') % 2]
+    return [line.decode() for line in lines[max(broken, default=-1) + 1 :]]
+
+
+def find_separator(lines: list[str]) -> str:
+    """The separator that cuts the most rows into the same number of cells.
+
+    `csv.Sniffer` is misled by titles above the table, and by decimal commas.
+    """
+    if told := re.fullmatch(r'"?sep=(.)"?[\r\n]*', lines[0] if lines else ""):
+        return told[1]
+
+    def agreeing(separator: str) -> float:
+        try:
+            widths = [len(row) for row in split(lines, separator) if any(row)]
+        except csv.Error:
+            return 0
+        cut = Counter(width for width in widths if width > 1)
+        return max(cut.values()) / len(widths) if 2 * cut.total() >= len(widths) > 0 else 0
+
+    shares = {separator: agreeing(separator) for separator in _SEPARATORS}
+    best = max(shares, key=shares.__getitem__)
+    if shares[best]:
+        return best
+    # Spaces part words too, so they must part the names as well as nearly all rows.
+    nearly_all = min(0.9, 1 - 1.5 / max(len(lines), 4))
+    return " " if agreeing(" ") > nearly_all and " " in lines[0].strip() else ","
+
+
+def split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    """Rows of trimmed cells."""
+    for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+        yield [cell.strip(SPACES) for cell in row]
+
+
+def is_standard(lines: list[str], separator: str) -> bool:
+    """Whether Polars would cut these lines into the same cells as `split` does."""
+    if separator == " " or not separator.isascii():
+        return False
+    return not any(line.endswith("\r") or f'{separator} "' in line for line in lines)
+
+
+def lines_before(lines: list[str], separator: str, rows: int) -> int:
+    """How many lines the first rows take up: a cell can hold line breaks."""
+    parser = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    for _ in range(rows):
+        next(parser)
+    return parser.line_num
+
+
+def standardised(content: Content, name: str, separator: str, start: int, width: int) -> bytes:
+    """The rows from `start` on as standard CSV of one width, or an error that names a bad row."""
+    text, number = io.StringIO(), 0
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n")
+    rows = csv.reader(
+        _lines(content, name), delimiter=separator, skipinitialspace=True, strict=True
+    )
+    try:
+        for number, row in enumerate(rows, 1):
+            if number <= start:
+                continue
+            if any(cell.strip() for cell in row[width:]):
+                raise InputError(
+                    f"{name}, row {number} has {len(row)} cells where the header has {width}. "
+                    f'Put quotation marks around a cell that holds "{separator}", '
+                    "or say what parts the cells with --separator."
+                )
+            writer.writerow(row[:width] + [""] * (width - len(row)))
+    except csv.Error as error:
+        raise explained(error, f"{name}, row {number + 1}") from None
+    return text.getvalue().encode()
+
+
+def explained(error: csv.Error, where: str) -> InputError:
+    """The csv module's complaint, for a user."""
+    if "limit" in str(error):
+        return limits.long_cell(where)
+    return InputError(
+        f"{where}: a quotation mark is not closed at the end of its cell. "
+        'Close it, or write a quotation mark inside a quoted cell as "".'
+    )
+
+
+def _lines(content: Content, name: str) -> Iterator[str]:
+    with io.TextIOWrapper(reader(content), encoding="utf-8-sig", newline="") as stream:
+        while line := stream.readline(limits.MAX_LINE):
+            if len(line) == limits.MAX_LINE:
+                raise InputError(
+                    f"{name} has a line of more than {limits.MAX_LINE:,} characters, the limit. "
+                    "Check that it is a table, with one row to a line."
+                )
+            yield line

@@ -1,0 +1,118 @@
+"""Input whose columns already have types: pandas and Polars frames, and Parquet."""
+
+import sys
+from collections.abc import Collection
+from typing import Any
+
+import polars as pl
+
+from oddsfit.core.errors import InputError
+from oddsfit.tables.reading import limits
+from oddsfit.tables.reading.cells import Cells, Source, row_labels
+from oddsfit.tables.reading.content import Content
+from oddsfit.tables.reading.layout import SAMPLE_ROWS, unique_names
+
+
+def open_frame(data: Any, name: str) -> Source:
+    """A pandas or Polars frame. Its rows are named by its index, or by position from 0."""
+    if isinstance(data, pl.LazyFrame):
+        data = data.collect()
+    pandas = sys.modules.get("pandas")
+    is_pandas = pandas is not None and isinstance(data, pandas.DataFrame)
+    if not is_pandas and not isinstance(data, pl.DataFrame):
+        raise InputError(
+            f"The data is a {type(data).__name__}. Give a path, a pandas frame or a Polars frame; "
+            "for arrays, use oddsfit.LogisticRegression."
+        )
+    _check_shape(name, *data.shape)
+    names, notes = unique_names([str(column) for column in data.columns])
+    positions = {column: position for position, column in enumerate(names)}
+
+    def take(frame: Any, column: str) -> pl.Series:
+        at = positions[column]
+        return (_from_pandas(frame.iloc[:, at]) if is_pandas else frame.to_series(at)).alias(column)
+
+    def read(wanted: Collection[str], as_text: Collection[str]) -> Cells:
+        return Cells(
+            [take(data, column) for column in wanted],
+            lambda row: data.index[row] if is_pandas else row,
+            lambda: pl.DataFrame([take(data, column) for column in names]),
+        )
+
+    def sample() -> list[pl.Series]:
+        columns = (take(data.head(SAMPLE_ROWS), column) for column in names)
+        return [column for column in columns if column.dtype == pl.String]
+
+    return Source(tuple(names), read, sample, tuple(notes), pandas=data if is_pandas else None)
+
+
+def open_parquet(content: Content, name: str) -> Source:
+    """A Parquet file, of which only the wanted columns are read."""
+    path = content if isinstance(content, bytes) else content.resolve()
+    rows = pl.scan_parquet(path, glob=False, hive_partitioning=False, credential_provider=None)
+
+    def collect(query: pl.LazyFrame) -> pl.DataFrame:
+        try:
+            return query.collect()
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+            raise InputError(f"{name} is a damaged or incomplete Parquet file.") from None
+
+    stored = collect(rows.head(0)).columns
+    _check_shape(name, collect(rows.select(pl.len())).item(), len(stored))
+    names, notes = unique_names(stored)
+    columns = {column: pl.nth(position).alias(column) for position, column in enumerate(names)}
+
+    def read(wanted: Collection[str], as_text: Collection[str]) -> Cells:
+        return Cells(
+            collect(rows.select(columns[column] for column in wanted)).get_columns(),
+            row_labels(0, None),
+            lambda: collect(rows.select(columns.values())),
+        )
+
+    def sample() -> list[pl.Series]:
+        return collect(rows.head(SAMPLE_ROWS).select(pl.col(pl.String))).get_columns()
+
+    return Source(tuple(names), read, sample, tuple(notes))
+
+
+def _check_shape(name: str, height: int, width: int) -> None:
+    limits.check_columns(name, width)
+    if not height or not width:
+        raise InputError(f"There are no {'rows' if width else 'columns'} in {name}.")
+
+
+def _from_pandas(column: Any) -> pl.Series:
+    """One column, converted without pyarrow, which pandas does not require."""
+    import numpy as np
+
+    dtype = column.dtype
+    if dtype.name == "category":
+        labels = as_labels(_from_pandas(column.cat.categories.to_series()))
+        codes = pl.Series(column.cat.codes.to_numpy()).replace(-1, None)
+        return labels.cast(pl.Enum(labels.unique(maintain_order=True))).gather(codes)
+    if getattr(dtype, "tz", None) is not None:
+        return _from_pandas(column.dt.tz_convert(None))
+    if isinstance(dtype, np.dtype) and dtype.kind in "biufmM":
+        values = column.to_numpy()
+        if dtype.kind in "mM":
+            values = values.astype(f"{dtype.kind}8[us]")
+        return pl.Series(values, nan_to_null=True)
+    if getattr(dtype, "storage", None) == "pyarrow":
+        return pl.Series(column.array.__arrow_array__())
+    cells = column.to_numpy(dtype=object, na_value=None).tolist()
+    try:
+        series = pl.Series(cells)
+    except (TypeError, ValueError, OverflowError, pl.exceptions.PolarsError):
+        series = None
+    if series is None or series.dtype == pl.Object:
+        return pl.Series([None if cell is None else str(cell) for cell in cells], dtype=pl.String)
+    return series
+
+
+def as_labels(column: pl.Series) -> pl.Series:
+    """Typed cells as the text that a person would write: 2, not 2.0."""
+    if column.dtype == pl.Boolean:
+        return pl.Series(column.name, ["False", "True"]).gather(column.cast(pl.UInt8))
+    if column.dtype.is_float():
+        return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    return column.cast(pl.String)

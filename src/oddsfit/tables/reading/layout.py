@@ -1,0 +1,217 @@
+"""Where a table sits among the rows of a text file or a sheet: below titles, above totals."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from oddsfit.core.errors import InputError
+from oddsfit.tables.labels import fold
+from oddsfit.tables.reading import dates, limits, numbers
+from oddsfit.tables.reading.missing import MISSING_VALUE
+
+Row = Sequence[str]
+
+# Rows that are looked at to find the header and to guess each column's type.
+SAMPLE_ROWS = 200
+# Rows that are looked at, from the end, for totals and footnotes.
+FOOT_ROWS = 30
+# Whether a column holds values or labels shows within this many rows.
+_GLANCE = 12
+_TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|totale|合计|总计|合計):?")
+_UNIT = re.compile(r"\(.*\)|\[.*\]")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns of a table and the row where its data starts.
+
+    Attributes:
+        names: A name for each position; None where a position has no name and holds nothing.
+        start: How many rows come before the data.
+        notes: What was skipped or renamed.
+    """
+
+    names: tuple[str | None, ...]
+    start: int
+    notes: tuple[str, ...]
+
+
+def find_layout(name: str, rows: Sequence[Row], header_row: int | None) -> Layout:
+    """Work out the layout from the first rows, whose cells are trimmed."""
+    filled = [number for number, row in enumerate(rows) if any(row)]
+    if not filled:
+        raise InputError(f"{name} is empty.")
+    limits.check_columns(name, max(map(len, rows)))
+    if header_row is not None and header_row > 0 and header_row - 1 not in filled:
+        raise InputError(f"{name}, row {header_row} is empty, so it cannot be the --header-row.")
+    at = _find_header(name, rows, filled) if header_row is None else header_row - 1
+    below = [number for number in filled if number > at]
+    if not below:
+        raise InputError(f"{name} has column names but no rows of data.")
+    notes = []
+    if header_row is None and any(rows[n][0][:3] not in ("sep", "```") for n in filled if n < at):
+        notes.append(f"The column names are in row {at + 1}; what is above them was skipped.")
+    if at >= 0 and _holds_units(rows[below[0]], [rows[number] for number in below[1:]]):
+        notes.append(f"Row {below.pop(0) + 1} holds units, not data, and was skipped.")
+    body = [rows[number] for number in below]
+    header = list(rows[at]) if at >= 0 else [""] * max(map(len, body))
+    if _has_row_names(header, body):
+        header.insert(0, "")
+        notes.append("The header is one name short, so the first column was taken for row names.")
+    names, renamed = unique_names(header)
+    kept = (
+        column if header[position] or any(_cells(body, position)) else None
+        for position, column in enumerate(names)
+    )
+    return Layout(tuple(kept), below[0], (*notes, *renamed))
+
+
+def unique_names(header: Row) -> tuple[list[str], list[str]]:
+    """A tidy name of its own for each column, and notes on those that shared one."""
+    tidied = [unicodedata.normalize("NFC", re.sub(r"\s*[\r\n]\s*", " ", c).strip()) for c in header]
+    # Polars would take these names for patterns.
+    tidied = [c + "_" if re.fullmatch(r"\*|\^.*\$", c) else c for c in tidied]
+    names, notes, taken, uses = [], [], set(tidied), Counter[str]()
+    for position, given in enumerate(tidied, 1):
+        name = stem = given or f"column_{position}"
+        if uses[stem] or not given:
+            while name in taken:
+                uses[stem] = max(uses[stem], 1) + 1
+                name = f"{stem}_{uses[stem]}"
+            if given:
+                notes.append(f'Column {position} is also named "{given}", so it became "{name}".')
+        uses[name] += 1
+        taken.add(name)
+        names.append(name)
+    return names, notes[:3]
+
+
+def count_footer(last: Sequence[Row], sample: Sequence[Row]) -> tuple[int, tuple[str, ...]]:
+    """How many of the last rows are totals, footnotes or empty, and notes on them."""
+    end, notes = len(last), []
+    if max(sum(map(bool, row)) for row in sample) < 2:
+        return 0, ()
+    # Footnotes are words in the first cell alone, set off by an empty row.
+    for number in reversed(range(1, len(last))):
+        cells = [cell for cell in last[number] if cell]
+        if cells and (cells != [last[number][0]] or _is_value(cells[0])):
+            break
+        if cells and (cells[0] == "```" or (" " in cells[0] and not any(last[number - 1]))):
+            end = number
+    if remarks := [row[0] for row in last[end:] if any(row) and row[0] != "```"]:
+        notes.append(f'The note below the table ("{remarks[0][:40]}") was skipped.')
+    filled = [number for number in range(end) if any(last[number])]
+    if len(filled) > 2:
+        position, label = next((n, cell) for n, cell in enumerate(last[filled[-1]]) if cell)
+        figures = [cell for cell in last[filled[-1]][position + 1 :] if not _is_missing(cell)]
+        # In a short file the sample ends with this very row.
+        others = _cells([row for row in (*sample, *last) if row != last[filled[-1]]], position)
+        summed = bool(figures) and all(map(_is_value, figures))
+        if summed and _TOTAL.fullmatch(fold(label)) and label not in others:
+            end = filled[-1]
+            notes.append(f'The last row ("{label}") holds totals and was left out.')
+    return len(last) - end, tuple(notes)
+
+
+def _find_header(name: str, rows: Sequence[Row], filled: list[int]) -> int:
+    """The first row with a word above every column that is usually filled."""
+    later = [rows[number] for number in filled[len(filled) // 2 :]]
+    counts = Counter(position for row in later for position, cell in enumerate(row) if cell)
+    usual = {position for position, count in counts.items() if 2 * count > len(later)}
+    first = rows[filled[0]]
+    if _has_row_names(first, [rows[number] for number in filled[1:]]) and len(first) > 1:
+        return filled[0]
+    # A frame's index has no name.
+    needed = usual - {0} or usual
+
+    def named(number: int) -> int:
+        return sum(position in needed for position, cell in enumerate(rows[number]) if cell)
+
+    def beneath(number: int) -> list[Row]:
+        return [rows[other] for other in filled if other > number]
+
+    at = next((number for number in filled if named(number) == len(needed)), filled[0])
+    if _is_data(rows[at], beneath(at)):
+        above = [number for number in filled if number < at and sum(map(bool, rows[number])) > 1]
+        for number in reversed(above):
+            if 2 * named(number) >= len(needed) and not _is_data(rows[number], beneath(number)):
+                return number
+        raise InputError(
+            f"{name}, row {at + 1} looks like data, not column names. If it does hold the names, "
+            f"say --header-row {at + 1}; if no row does, say --header-row 0."
+        )
+    # Details of an export, or names of groups of columns, can be as wide as the table.
+    for upper, lower in pairwise(number for number in filled[:_GLANCE] if number >= at):
+        if named(lower) < len(needed) or not _heads_values(rows[lower], beneath(lower)):
+            break
+        cells = [cell for cell in rows[upper] if cell]
+        if lower > upper + 1 or len(set(cells)) < len(set(rows[lower]) - {""}):
+            at = lower
+    return at
+
+
+def _is_data(row: Row, below: Sequence[Row]) -> bool:
+    below = [other for other in below if other != row]
+    if columns := _value_columns(below):
+        cells = [row[position] for position in columns if position < len(row)]
+        # Columns can be numbered, or named after years.
+        counting = len(cells) > 1 and all(
+            a.isdecimal() and b.isdecimal() and float(b) == float(a) + 1 for a, b in pairwise(cells)
+        )
+        values = [_is_value(cell) for cell in cells if not _is_missing(cell)]
+        return bool(values) and all(values) and not counting
+    recurring = sum(cell in _cells(below, position) for position, cell in enumerate(row) if cell)
+    return 2 * recurring > len(row)
+
+
+def _heads_values(row: Row, below: Sequence[Row]) -> bool:
+    """Whether the row has a word above each column of numbers or dates, and there is one."""
+    cells = [row[position] if position < len(row) else "" for position in _value_columns(below)]
+    return bool(cells) and not any(_is_missing(cell) or _is_value(cell) for cell in cells)
+
+
+def _holds_units(row: Row, below: Sequence[Row]) -> bool:
+    cells = {position: cell for position, cell in enumerate(row) if cell}
+    if any(_is_value(cell) for cell in cells.values()):
+        return False
+    columns = set(_value_columns(below))
+    words = {fold(cell) for position, cell in cells.items() if position in columns} - MISSING_VALUE
+    bracketed = all(_UNIT.fullmatch(cell) for cell in cells.values())
+    return bool(words) and (bracketed or (len(words) > 1 and columns.issuperset(cells)))
+
+
+def _has_row_names(header: Row, body: Sequence[Row]) -> bool:
+    """R's write.table gives the column of row names no cell in the header."""
+    return (
+        len(body) > 1
+        and all(header)
+        and all(len(row) == len(header) + 1 for row in body)
+        and any(row[-1] for row in body)
+        and len({row[0] for row in body}) == len(body)
+        and (_is_data(body[0], body[1:]) and _heads_values(["_", *header], body))
+    )
+
+
+def _value_columns(rows: Sequence[Row]) -> list[int]:
+    """The positions that hold mostly numbers or dates."""
+    rows, columns = rows[:_GLANCE], []
+    for position in range(max(map(len, rows), default=0)):
+        cells = [cell for cell in _cells(rows, position) if not _is_missing(cell)]
+        if 2 * sum(map(_is_value, cells)) > len(cells):
+            columns.append(position)
+    return columns
+
+
+def _cells(rows: Sequence[Row], position: int) -> list[str]:
+    return [row[position] for row in rows if position < len(row)]
+
+
+def _is_missing(cell: str) -> bool:
+    return fold(cell) in MISSING_VALUE
+
+
+def _is_value(cell: str) -> bool:
+    return numbers.is_number(cell) or dates.is_date(cell)

@@ -1,0 +1,79 @@
+"""From text to levels: spellings that differ only in spaces or letter case become one."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import polars as pl
+
+from oddsfit.tables.labels import SPACES, fold
+
+# More levels than this are names or free text, where near matches mean nothing.
+_COMPARED = 1_000
+
+
+@dataclass(frozen=True)
+class Levels:
+    """A column of labels, and each spelling that was merged into another."""
+
+    column: pl.Series
+    merged: list[tuple[str, str]]
+
+
+def tidy(cells: pl.Series) -> pl.Series:
+    """The cells trimmed, with each accent and its letter as one character."""
+    cells = cells.str.strip_chars(SPACES + "\0")
+    if cells.str.len_bytes().sum() == cells.str.len_chars().sum():
+        return cells
+    return cells.str.normalize("NFC")
+
+
+def to_levels(cells: pl.Series, missing: Collection[str]) -> Levels:
+    """An Enum of the labels that occur: in the order that an Enum declares, or else sorted.
+
+    A level is shown in its commonest spelling, and ties go to the first in sorted order, so the
+    order of the rows does not matter.
+
+    >>> to_levels(pl.Series(["yes", "No ", "no", "NO", "no", "?"]), {"?"}).column.to_list()
+    ['yes', 'no', 'no', 'no', 'no', None]
+    """
+    declared = cells.dtype == pl.Enum
+    seen = cells.drop_nulls().unique()
+    raw = (seen.sort() if declared else seen).cast(pl.String)
+    spellings = tidy(raw)
+    keys = fold(spellings)
+    table = pl.DataFrame({"raw": raw, "spelling": spellings, "key": keys, "level": spellings})
+    table = table.filter(~keys.is_in(list(missing)))
+    merged = []
+    if table["key"].n_unique() < table.height:
+        table = table.with_columns(level=_commonest(table, cells))
+        merged = table.filter(pl.col("spelling") != pl.col("level"))["spelling", "level"].rows()
+    if not declared:
+        table = table.sort("key")
+    # Casting numbers the rows by their spelling. What was dropped as missing becomes null.
+    column = cells.cast(pl.Enum(table["raw"]), strict=False)
+    if not table["raw"].equals(table["level"]):
+        levels = table["level"].cast(pl.Enum(table["level"].unique(maintain_order=True)))
+        column = levels.gather(column.to_physical())
+    return Levels(column.alias(cells.name), sorted(set(merged)))
+
+
+def lookalikes(levels: pl.Series) -> tuple[str, str] | None:
+    """Two levels that differ only in inner spaces, a final stop or the width of their letters."""
+    seen: dict[str, str] = {}
+    for level in levels.head(_COMPARED):
+        key = re.sub(r"\s+|[.,;!。]+$", "", unicodedata.normalize("NFKC", level)).casefold()
+        if key in seen:
+            return seen[key], level
+        seen[key] = level
+    return None
+
+
+def _commonest(table: pl.DataFrame, cells: pl.Series) -> pl.Series:
+    counts = cells.cast(pl.String).alias("raw").value_counts(name="rows")
+    counted = table.join(counts, on="raw", maintain_order="left")
+    counted = counted.with_columns(pl.col("rows").sum().over("spelling"))
+    ranked = counted.sort("rows", "spelling", descending=[True, False])
+    best = ranked.unique("key", keep="first")
+    return table["key"].replace_strict(best["key"], best["spelling"])

@@ -1,0 +1,143 @@
+"""Workbooks, Parquet and frames, whose cells come with types."""
+
+from datetime import date, datetime, time
+from decimal import Decimal
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+from oddsfit import InputError
+from oddsfit.tables.reading import ReadOptions, read_table
+from tests import reference
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def workbook(**sheets):
+        book = openpyxl.Workbook()
+        book.remove(book.active)
+        for name, rows in sheets.items():
+            sheet = book.create_sheet(name)
+            for row in rows:
+                sheet.append(row)
+        book.save(tmp_path / "book.xlsx")
+        return tmp_path / "book.xlsx"
+
+    return workbook
+
+
+def test_a_real_table_is_the_same_in_every_format(tmp_path):
+    frame = reference.load("credit_data")[0].head(600)
+    frame.to_csv(tmp_path / "a.csv", index=False)
+    frame.to_csv(tmp_path / "b.csv", index=False, sep=";", decimal=",", na_rep="NA")
+    frame.to_excel(tmp_path / "a.xlsx", index=False, startrow=2, startcol=1)
+    frame.to_parquet(tmp_path / "a.parquet")
+    expected = read_table(frame).frame
+    assert expected["Income"].to_list() == [None if np.isnan(x) else x for x in frame["Income"]]
+    for data in (*tmp_path.iterdir(), pl.from_pandas(frame), frame.astype(object)):
+        assert_frame_equal(read_table(data).frame, expected, check_dtypes=False)
+
+
+def test_a_sheet_is_read_below_its_title_and_to_full_precision(workbook):
+    rows = [
+        ["Loans"],
+        [],
+        ["rate", "mixed", "on", "zip", "owner", "at"],
+        [1 / 3, 1.23456789e-7, date(2024, 1, 31), "007", True, time(9, 30)],
+        [],
+        ["#DIV/0!", "1,200.5", "1 Feb 2024", 120, False, time(10)],
+        [2, "-", None, "NA", None, None],
+        ["Total", 1200.5],
+    ]
+    table = read_table(workbook(data=rows))
+    assert table.frame.rows() == [
+        (1 / 3, 1.23456789e-7, date(2024, 1, 31), "007", "True", "09:30:00"),
+        (None, 1200.5, date(2024, 2, 1), "120", "False", "10:00:00"),
+        (2, None, None, None, None, None),
+    ]
+    assert table.where(1).endswith("book.xlsx, row 6")
+
+
+def test_a_bad_cell_far_down_a_sheet_is_an_error(workbook):
+    with pytest.raises(InputError, match='row 1502: "x" is "12,5OO"'):
+        read_table(workbook(data=[["x"], *([n] for n in range(1500)), ["12,5OO"]]))
+
+
+def test_the_first_sheet_with_cells_is_read_unless_another_is_named(workbook):
+    path = workbook(blank=[], first=[["a"], [1]], second=[["b"], [2]])
+    assert read_table(path).frame.columns == ["a"]
+    assert "--sheet" in read_table(path).notes[0]
+    for sheet in ("Second", "3", 3):
+        assert read_table(path, ReadOptions(sheet=sheet)).frame.columns == ["b"]
+    with pytest.raises(InputError, match=r'no sheet "third"\. Its sheets are "blank", "first"'):
+        read_table(path, ReadOptions(sheet="third"))
+
+
+def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["ZZ200000"] = "x", 1
+    book.save(tmp_path / "book.xlsx")
+    with pytest.raises(InputError, match="reaches cell ZZ200000"):
+        read_table(tmp_path / "book.xlsx")
+
+
+def test_pandas_types_become_numbers_dates_and_levels():
+    frame = pd.DataFrame(
+        {
+            0: np.array([1.5, np.nan], np.float32),
+            "count": pd.array([1, None], "Int64"),
+            "flag": pd.array([True, None], "boolean"),
+            "size": pd.Categorical(["small", "large"], ["unused", "small", "large"]),
+            "grade": pd.Categorical([2, None]),
+            "band": pd.cut([1, 7], [0, 5, 10]),
+            "at": pd.to_datetime(["2024-01-31 12:00+01:00", None]),
+            "on": [date(2024, 1, 31), None],
+            "wait": pd.to_timedelta(["36h", None]),
+            "mixed": [1, "2.5"],
+            "money": [Decimal("1.25"), None],
+            "word": pd.array(["a", None], pd.StringDtype("python")),
+        }
+    )
+    table = read_table(frame)
+    at, on = datetime(2024, 1, 31, 11), date(2024, 1, 31)
+    assert table.frame.rows() == [
+        (1.5, 1, "True", "small", "2", "(0, 5]", at, on, 1.5, 1, 1.25, "a"),
+        (None, None, None, "large", None, "(5, 10]", None, None, None, 2.5, None, None),
+    ]
+    assert table.column("size").dtype.categories.to_list() == ["small", "large"]
+
+
+def test_declared_categories_keep_their_order_when_spellings_merge():
+    column = pl.Series("x", ["low", "High", "LOW", "low"], pl.Enum(["LOW", "low", "High"]))
+    assert read_table(column.to_frame()).frame["x"].dtype.categories.to_list() == ["low", "High"]
+
+
+def test_numbers_become_the_labels_that_a_file_would_hold():
+    table = read_table(pd.DataFrame({"x": [1.0, 2.5, None]}), kinds={"x": "text"})
+    assert table.frame["x"].to_list() == ["1", "2.5", None]
+
+
+def test_results_go_back_in_the_kind_of_frame_that_came():
+    result = pl.DataFrame({"p": [0.1, 0.2]})
+    table = read_table(pd.DataFrame({"x": [1, 2]}, index=["ann", "bob"]))
+    assert table.give_back(result, same_rows=True)["p"].to_dict() == {"ann": 0.1, "bob": 0.2}
+    assert table.give_back(result).index.tolist() == [0, 1]
+    assert read_table(pl.DataFrame({"x": [1, 2]})).give_back(result, same_rows=True) is result
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (pd.DataFrame({"x": [1, np.inf]}, index=["ann", "bob"]), 'row bob: "x" is infinite'),
+        (pl.DataFrame({"x": [[1], [2]]}), '"x" holds List values'),
+        (pl.DataFrame({"x": []}), "no rows"),
+        (np.ones((2, 2)), "Give a path, a pandas frame or a Polars frame"),
+    ],
+)
+def test_a_frame_that_cannot_be_used_is_refused(data, message):
+    with pytest.raises(InputError, match=message):
+        read_table(data)

@@ -1,0 +1,64 @@
+from datetime import date
+
+import openpyxl
+import pandas as pd
+import polars as pl
+import pytest
+
+from oddsfit import InputError
+from oddsfit.tables.writing import write_table
+
+FRAME = pl.DataFrame({"name": ["Zoë, A", None], "p": [0.125, 1 / 3]})
+
+
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [
+        ("out.csv", pd.read_csv),
+        ("OUT.TSV", pd.read_table),
+        ("out.csv.gz", pd.read_csv),
+        ("out.tsv.gz", pd.read_table),
+        ("out.parquet", pd.read_parquet),
+        ("out.xlsx", pd.read_excel),
+    ],
+)
+def test_the_suffix_chooses_the_format(tmp_path, name, read):
+    write_table(FRAME, tmp_path / name)
+    pd.testing.assert_frame_equal(read(tmp_path / name), FRAME.to_pandas())
+    assert len(list(tmp_path.iterdir())) == 1
+
+
+def test_standard_output_gets_one_header(capsys):
+    write_table(pl.DataFrame({"n": range(60_000)}))
+    assert capsys.readouterr().out.split() == ["n", *map(str, range(60_000))]
+
+
+def test_text_in_a_sheet_stays_text(tmp_path):
+    texts = ["=1+1", "{=SUM(A1)}", "mailto:ann", "007", "<r>a & b</r>"]
+    write_table(pl.DataFrame({"=2+2": texts}), tmp_path / "out.xlsx")
+    cells = openpyxl.load_workbook(tmp_path / "out.xlsx").active["A"]
+    assert [cell.value for cell in cells] == ["=2+2", *texts]
+    assert {(cell.data_type, cell.hyperlink) for cell in cells} == {("s", None)}
+
+
+def test_a_sheet_gets_numbers_as_numbers_but_keeps_codes(tmp_path):
+    columns = {"n": ["1.5"], "zip": ["02139"], "id": [2**60], "born": [date(1850, 1, 2)]}
+    write_table(pl.DataFrame(columns), tmp_path / "out.xlsx")
+    row = [cell.value for cell in openpyxl.load_workbook(tmp_path / "out.xlsx").active[2]]
+    assert row == [1.5, "02139", str(2**60), "1850-01-02"]
+
+
+@pytest.mark.parametrize(
+    ("name", "frame", "message"),
+    [
+        ("out.json", FRAME, r"end its name in \.csv"),
+        ("out.xlsx", pl.DataFrame({"n": range(1_048_576)}), "a sheet holds"),
+        ("out.xlsx", pl.DataFrame({"n": ["x" * 40_000]}), "a sheet holds"),
+        ("out.csv", pl.DataFrame({"n": [[1]]}), '"n" holds List values'),
+    ],
+)
+def test_what_cannot_be_written_leaves_the_old_file(tmp_path, name, frame, message):
+    (tmp_path / name).write_text("old")
+    with pytest.raises(InputError, match=message):
+        write_table(frame, tmp_path / name)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
