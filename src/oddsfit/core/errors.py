@@ -7,3 +7,10 @@ class InputError(ValueError):
 
 class SeparationWarning(UserWarning):
     """Some columns predict the outcome perfectly, so no finite maximum-likelihood fit exists."""
+
+
+class NonFiniteError(InputError):
+    """A pass over X met NaN, infinity, or numbers whose squares overflow."""
+
+    def __init__(self, message: str = "The predictors hold values beyond 1e150. Rescale them."):
+        super().__init__(message)

@@ -1,1 +1,6 @@
 """Minimise a Problem."""
+
+from oddsfit.solvers.driver import solve, solve_path, strongest_penalty
+from oddsfit.solvers.problem import Accuracy, Penalty, Problem, Solution
+
+__all__ = ["Accuracy", "Penalty", "Problem", "Solution", "solve", "solve_path", "strongest_penalty"]

@@ -1,0 +1,86 @@
+"""The covariance of maximum-likelihood estimates, and the columns that have none."""
+
+import numpy as np
+from scipy.linalg import lapack
+
+from oddsfit.core.arrays import Floats, Indices
+from oddsfit.core.threads import workers
+from oddsfit.matrices import Matrix, MatrixLoss
+from oddsfit.solvers import Problem
+from oddsfit.solvers.factor import SMALL_PIVOT, cholesky, unit_scale
+
+
+def invert(information: Floats) -> Floats:
+    """The inverse of an information matrix; NaN throughout if it is singular."""
+    factor = cholesky(information, 0)
+    if factor is None:
+        return np.full_like(information, np.nan)
+    lower = np.tril(lapack.dpotri(factor, lower=True)[0])
+    return lower + np.tril(lower, -1).T
+
+
+def uncentre(covariance: Floats, centre: Floats) -> Floats:
+    """From coefficients on columns less `centre` to coefficients on the columns themselves."""
+    size = 1 + len(centre)
+    blocks = covariance.reshape(-1, size, len(covariance) // size, size).copy()
+    blocks[:, 0] -= np.einsum("j,ajbk->abk", centre, blocks[:, 1:])
+    blocks[..., 0] -= blocks[..., 1:] @ centre
+    return blocks.reshape(covariance.shape)
+
+
+def covariance(problem: Problem, coef: Floats) -> Floats:
+    """The inverse of the Fisher information at `coef`, the intercept first.
+
+    With more than two classes it is class by class, for each one's difference from the first.
+    Without an intercept, the intercept's rows and columns are zero.
+    """
+    matrix = problem.matrix.centred() if problem.intercept else problem.matrix
+    centre = matrix.centre - problem.matrix.centre
+    classes, size = coef.shape
+    centred = coef.copy()
+    centred[:, 0] += coef[:, 1:] @ centre
+    loss = MatrixLoss(matrix, problem.likelihood)
+    with workers:
+        loss.evaluate(centred.ravel())
+        baseline = size if classes > 1 else 0
+        information = loss.hessian().matrix[baseline:, baseline:]
+    if problem.intercept:
+        return uncentre(invert(information), centre)
+    slopes = np.ix_(*[np.arange(len(information)) % size > 0] * 2)
+    result = np.zeros_like(information)
+    result[slopes] = invert(information[slopes])
+    return result
+
+
+def aliased_columns(
+    matrix: Matrix,
+    weight: Floats | None = None,
+    order: Indices | None = None,
+    intercept: bool = True,
+) -> Indices:
+    """The columns that are combinations of the intercept and of columns before them in `order`."""
+    n, p = matrix.shape
+    columns = 1 + (np.arange(p) if order is None else np.asarray(order, np.intp))
+    columns = np.append(0, columns) if intercept else columns
+    matrix = matrix.centred() if intercept else matrix
+    gram = matrix.gram(np.ones(n) if weight is None else weight)[np.ix_(columns, columns)]
+    scale = unit_scale(gram.diagonal())
+    gram *= scale * scale[:, None]
+    aliased = []
+    while len(gram):
+        factor, failed = lapack.dpotrf(gram, lower=True)
+        sound = failed - 1 if failed else len(gram)
+        (weak,) = (factor.diagonal()[:sound] ** 2 <= SMALL_PIVOT).nonzero()
+        sound = weak[0] if len(weak) else sound
+        if sound == len(gram):
+            break
+        # Go on with what the sound columns leave unexplained of the later ones.
+        rest = gram[sound:, sound:]
+        if sound:
+            explained = lapack.dtrtrs(factor[:sound, :sound], gram[:sound, sound:], lower=True)[0]
+            rest = rest - explained.T @ explained
+        kept = rest.diagonal() > SMALL_PIVOT
+        kept[0] = False
+        aliased.extend(columns[sound:][~kept] - 1)
+        gram, columns = rest[np.ix_(kept, kept)], columns[sound:][kept]
+    return np.sort(np.array(aliased, np.intp))

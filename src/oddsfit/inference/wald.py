@@ -1,0 +1,31 @@
+"""Tests and intervals from the normal approximation."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from oddsfit.core.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Wald:
+    """One entry for each estimate."""
+
+    se: Floats
+    z: Floats
+    p: Floats
+    low: Floats
+    high: Floats
+
+
+def wald(coef: Floats, covariance: Floats, level: float = 0.95) -> Wald:
+    """Two-sided tests of zero, and intervals, for a flat vector of estimates.
+
+    >>> wald(np.array([1.96]), np.eye(1)).p.round(3)
+    array([0.05])
+    """
+    se = np.sqrt(covariance.diagonal())
+    z = np.divide(coef, se, where=se > 0, out=np.full(len(se), np.nan))
+    margin = ndtri((1 + level) / 2) * se
+    return Wald(se, z, 2 * ndtr(-np.abs(z)), coef - margin, coef + margin)

@@ -1,0 +1,134 @@
+"""A NumPy array, in either order and either precision, never copied."""
+
+from collections.abc import Iterator
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddsfit.core.arrays import Floats, Indices
+from oddsfit.core.compiled import frozen
+from oddsfit.core.threads import chunk_count, workers
+from oddsfit.matrices import costs
+from oddsfit.matrices.base import Matrix
+from oddsfit.matrices.dense_kernels import ColumnMajor, ColumnMajorByMany, RowMajor, RowMajorByMany, copy_rows
+from oddsfit.matrices.kernels import Storage
+
+# Entries in a block. Rows are read in one stream and should stay in the first-level cache;
+# columns are a stream each, and need longer runs.
+_SHORT_BLOCK, _LONG_BLOCK = 3 * 2**10, 2**15
+# Rows copied for one `syrk`: enough to repay writing a p x p result.
+_GRAM_ROWS = 2048
+# The median of this many rows shrugs off an outlier, and costs nothing.
+_PROBES = 7
+
+
+def probe_rows(n: int) -> Indices:
+    """A few rows spread over the matrix."""
+    return np.arange(1, 2 * _PROBES, 2) * n // (2 * _PROBES)
+
+
+class Dense(Matrix):
+    """Contiguous float32 or float64 input is used where it lies; anything else is copied once."""
+
+    def __init__(self, X: NDArray[Any], centre: Floats | None = None) -> None:
+        if X.dtype != np.float64 and X.dtype != np.float32:
+            X = X.astype(np.float64)
+        if not (X.flags.forc and X.flags.aligned):
+            X = X.copy(order="K")
+        self.X = X
+        self.shape = n, p = X.shape
+        self.entries = n * p
+        self.centre = np.zeros(p) if centre is None else centre
+        self._layout: Literal["C", "F"] = "C" if X.flags.c_contiguous else "F"
+        values, block = frozen(X.ravel("K")), self._block()
+        self._lines = (
+            RowMajor(values, self.centre, block)
+            if self._layout == "C"
+            else ColumnMajor(values, self.centre, block, n)
+        )
+
+    def centred(self) -> Self:
+        if not self.entries:
+            return self
+        probes = self.X[probe_rows(self.shape[0])]
+        probes.sort(axis=0)
+        return type(self)(self.X, probes[_PROBES // 2].astype(np.float64))
+
+    def block(self, rows: Indices | slice) -> Floats:
+        return np.asarray(self.X[rows] - self.centre)
+
+    def take_rows(self, rows: Indices | slice) -> Self:
+        return type(self)(self.X[rows] if isinstance(rows, slice) else self._take(rows, 0), self.centre)
+
+    def take_columns(self, columns: Indices) -> Self:
+        return type(self)(self._take(columns, 1), self.centre[columns])
+
+    def gram_seconds(self, rows: float, rough: bool) -> float:
+        size = 1 + self.shape[1]
+        return rows * size * (costs.GATHERED_ENTRY + size * costs.PRODUCT / (4 if rough else 2))
+
+    def scaled_rows(
+        self, rows: Indices, weights: Floats, rough: bool = False
+    ) -> Iterator[tuple[slice, Floats]]:
+        """Runs of the rows [1, x], each times the root of its weight, in one reused buffer."""
+        size = 1 + self.shape[1]
+        run = min(_GRAM_ROWS, max(self.shape[0] // 32, _LONG_BLOCK // size, 1))
+        space = np.empty(min(run, len(rows)) * size, np.float32 if rough else np.float64)
+        for start in range(0, len(rows), run):
+            part = slice(start, start + run)
+            chosen = rows[part]
+            out = space[: len(chosen) * size].reshape((-1, size), order=self._layout)
+            copy_rows(self._lines, chosen, np.sqrt(weights[part]), out)
+            yield part, out
+
+    def _take(self, chosen: Indices, axis: int) -> NDArray[Any]:
+        """`X.take(chosen, axis)` on all threads, in the order of X."""
+        lines, axis = (self.X, axis) if self._layout == "C" else (self.X.T, 1 - axis)
+        shape = list(lines.shape)
+        shape[axis] = len(chosen)
+        out = np.empty(shape, lines.dtype)
+        count = chunk_count(out.size * costs.GATHERED_ENTRY)
+
+        def task(index: int) -> None:
+            part = slice(index * len(out) // count, (index + 1) * len(out) // count)
+            source, picks = (lines[part], chosen) if axis else (lines, chosen[part])
+            source.take(picks, axis, out[part], mode="wrap")  # "raise" would buffer the output
+
+        workers.map(task, count)
+        return out if self._layout == "C" else out.T
+
+    def _entry_seconds(self, n_scores: int) -> float:
+        products = 0 if n_scores == 1 else 2 * n_scores * costs.PRODUCT + costs.DENSE_ENTRY
+        return self.entries * (costs.DENSE_ENTRY + products)
+
+    def _block(self) -> int:
+        n, p = self.shape
+        if self._layout == "C":
+            rows = min(max(_SHORT_BLOCK // (1 + p), 8), 128)
+        else:
+            rows = min(max(_LONG_BLOCK // (1 + p), 64), 512)
+        return (min(rows, max(n, 1)) + 7) // 8 * 8
+
+    def _storage(self, n_scores: int) -> Storage:
+        if n_scores == 1:
+            return self._lines
+        lines = self._lines
+        return RowMajorByMany(lines) if isinstance(lines, RowMajor) else ColumnMajorByMany(lines)
+
+    def _gram(self, rows: Indices, weights: Floats, rough: bool) -> Floats:
+        gram = np.zeros((1 + self.shape[1],) * 2)
+        for _, scaled in self.scaled_rows(rows, weights, rough):
+            gram += scaled.T @ scaled
+        return gram
+
+    def _power_sums(self, weights: Floats) -> Floats:
+        n, p = self.shape
+        sums = np.zeros((2, len(weights), p))
+        run = max(4 * _LONG_BLOCK // (1 + p), 8)
+        for start in range(0, n, run):
+            part = slice(start, start + run)
+            block = self.block(part)
+            sums[0] += weights[:, part] @ block
+            sums[1] += weights[:, part] @ np.square(block, out=block)
+        return sums

@@ -1,0 +1,151 @@
+"""A likelihood summed over a matrix's rows: all that a solver sees of the data.
+
+Whatever has a value for each row stays in here. Only coefficient-sized arrays go in and out.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from oddsfit.core.arrays import Floats, Indices
+from oddsfit.likelihoods import Likelihood
+from oddsfit.matrices import costs
+from oddsfit.matrices.base import Evaluation, Matrix, Moments
+from oddsfit.matrices.kernels import draw_rows
+
+# However flat its loss, a row is drawn at this fraction of the average rate, or more.
+_LEAST_RATE = 0.5
+
+
+class Hessian(NamedTuple):
+    """A Hessian, or an estimate that in no direction is more than `doubt` times too large."""
+
+    matrix: Floats
+    doubt: float
+
+
+class Loss(ABC):
+    """A smooth convex function of a flat vector of parameters.
+
+    It remembers where it was last evaluated, and its other methods describe it there.
+    """
+
+    shape: tuple[int, int]  # of the parameters, before they are flattened
+    passes: float = 0  # over all rows; a pass over a sample counts as its share
+
+    @abstractmethod
+    def evaluate(self, coef: Floats) -> Evaluation:
+        """The value and the flat gradient."""
+
+    @abstractmethod
+    def hessian(self, share: float = 1.0, rough: bool = False) -> Hessian:
+        """The second derivatives, perhaps from a share of the rows, or in single precision."""
+
+
+def _draw(importance: Floats, rate: float, least: float) -> tuple[Indices, Floats]:
+    rows, weights = np.empty(len(importance) + 1, np.int64), np.empty(len(importance))
+    count = draw_rows(importance, rate, least, rows, weights)
+    return rows[:count], weights[:count]
+
+
+class MatrixLoss(Loss):
+    """The loss of scores X coef, for coefficients (K, 1 + p)."""
+
+    def __init__(self, matrix: Matrix, likelihood: Likelihood) -> None:
+        self.matrix, self.likelihood = matrix, likelihood
+        self.rows, self.entries = matrix.shape[0], matrix.entries
+        self.shape = likelihood.n_scores, 1 + matrix.shape[1]
+        self.pass_seconds = costs.CALL + matrix.pass_seconds(likelihood.n_scores)
+        self._scores = np.zeros((likelihood.n_scores, self.rows))
+        self._residuals = likelihood.residuals(self._scores)
+
+    def evaluate(self, coef: Floats) -> Evaluation:
+        self.passes += 1
+        value, gradient, drift = self.matrix.sweep(self._residuals, coef.reshape(self.shape))
+        return Evaluation(value, gradient.ravel(), drift)
+
+    def hessian(self, share: float = 1.0, rough: bool = False) -> Hessian:
+        """Rows are drawn in proportion to their curvature, and weighted by 1 / chance.
+
+        No weight exceeds 1 / (least chance), and the true Hessian holds the drawn rows too, so
+        that is a bound on the overestimate, whatever the draw missed.
+        """
+        classes, size = self.shape
+        self.passes += min(share, 1)
+        least = share * _LEAST_RATE if share < 1 else 1.0
+        rate = self._rate(share)
+        hessian = np.zeros((classes, size, classes, size)) if classes > 1 else np.empty(0)
+        for one, other, curvature in self.likelihood.contrasts(self._scores):
+            gram = self._gram(curvature, rate, least, rough)
+            if other is None:
+                return Hessian(gram, 1 / least)
+            hessian[one, :, one] += gram
+            hessian[other, :, other] += gram
+            hessian[one, :, other] = hessian[other, :, one] = -gram
+        return Hessian(hessian.reshape(classes * size, -1), 1 / least)
+
+    def hessian_seconds(self, share: float, rough: bool) -> float:
+        """Roughly how long `hessian` takes."""
+        pairs = max(self.shape[0] * (self.shape[0] - 1) // 2, 1)
+        return pairs * self.gram_seconds(share, rough)
+
+    def gram_seconds(self, share: float, rough: bool) -> float:
+        """Roughly how long one weighted Gram matrix takes."""
+        overhead = costs.CALL / 2 + self.rows * costs.SCORE + self.shape[1] ** 2 * costs.SCORE
+        return overhead + self.matrix.gram_seconds(share * self.rows, rough)
+
+    def kronecker(self, share: float) -> tuple[Floats, Floats]:
+        """Matrices over the classes and over the columns whose product is like the Hessian."""
+        self.passes += min(share, 1)
+        curvature = self.likelihood.variances(self._scores).sum(axis=0)
+        mass = curvature.sum()
+        least = share * _LEAST_RATE if share < 1 else 1.0
+        gram = self._gram(curvature, share * self.rows / mass, least, rough=False)
+        return self.likelihood.coupling(self._scores) / mass, gram
+
+    def multiplier(self) -> Callable[[Floats], Floats]:
+        """A function that multiplies a flat vector by the Hessian, in one pass."""
+        curvature = self.likelihood.curvature(self._scores)
+
+        def multiply(vector: Floats) -> Floats:
+            self.passes += 1
+            return self.matrix.sweep(curvature, vector.reshape(self.shape)).gradient.ravel()
+
+        return multiply
+
+    def diagonal(self) -> tuple[Floats, Moments]:
+        """Each score's total curvature (K, 1), and the columns' moments under it (K, p)."""
+        self.passes += 1
+        variances = self.likelihood.variances(self._scores)
+        return variances.sum(axis=1, keepdims=True), self.matrix.moments(variances)
+
+    def sample(self, share: float) -> "MatrixLoss":
+        """An unbiased estimate of this loss from about a share of the rows, rare classes first."""
+        totals = self.likelihood.class_totals()
+        rarity = 1 / np.maximum(totals, totals.sum() / self.rows) / len(totals)
+        importance = rarity[self.likelihood.y.astype(np.intp)]
+        if self.likelihood.weight is not None:
+            importance *= self.likelihood.weight
+        rows, weights = _draw(importance, share * self.rows, 0.0)
+        drawn = self.likelihood.take(rows)
+        weights /= rarity[drawn.y.astype(np.intp)]
+        return MatrixLoss(self.matrix.take_rows(rows), drawn.reweighted(weights))
+
+    def take_columns(self, columns: Indices) -> "MatrixLoss":
+        """The loss with the other columns' coefficients at zero."""
+        return MatrixLoss(self.matrix.take_columns(columns), self.likelihood)
+
+    def _rate(self, share: float) -> float:
+        if share >= 1:
+            return 0.0
+        classes = self.shape[0]
+        mass = self.likelihood.variances(self._scores).sum()
+        return float(share * self.rows * max(classes * (classes - 1), 1) / mass)
+
+    def _gram(self, curvature: Floats, rate: float, least: float, rough: bool) -> Floats:
+        if least == 1:
+            return self.matrix.gram(curvature, None, rough)
+        rows, weights = _draw(curvature, rate, least)
+        return self.matrix.gram(weights, rows, rough)

@@ -1,0 +1,160 @@
+"""Compressed rows and integer codes for the pass over X.
+
+Indices are unsigned, which spares numba's test for negative ones.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from oddsfit.core.arrays import Floats, Indices
+from oddsfit.core.compiled import kernel
+from oddsfit.core.simd import WIDTH, load, splat, store
+from oddsfit.matrices.kernels import Storage
+
+_ONE, _TWO = np.uint64(1), np.uint64(2)
+
+
+class CompressedRows(NamedTuple):
+    """CSR, for one score a row."""
+
+    starts: Indices
+    columns: Indices
+    values: Floats
+
+    def forward(self, coef: Floats, scores: Floats, first: int, count: int) -> None:
+        for i in range(count):
+            at, stop = np.uint64(self.starts[first + i]), np.uint64(self.starts[first + i + 1])
+            even = odd = 0.0  # Two sums, so that each need not wait for the other.
+            while at + _ONE < stop:
+                even += self.values[at] * coef[0, self.columns[at] + _ONE]
+                odd += self.values[at + _ONE] * coef[0, self.columns[at + _ONE] + _ONE]
+                at += _TWO
+            if at < stop:
+                even += self.values[at] * coef[0, self.columns[at] + _ONE]
+            scores[0, i] += even + odd
+
+    def backward(self, residual: Floats, gradient: Floats, first: int, count: int) -> None:
+        for i in range(count):
+            factor = residual[0, i]
+            for at in range(self.starts[first + i], self.starts[first + i + 1]):
+                gradient[0, self.columns[at] + _ONE] += factor * self.values[at]
+
+
+class CompressedRowsByLanes(NamedTuple):
+    """CSR, for several scores a row. A column's coefficients lie together, and load as lanes."""
+
+    starts: Indices
+    columns: Indices
+    values: Floats
+    lanes: Floats  # scratch space
+
+    def forward(self, coef: Floats, scores: Floats, first: int, count: int) -> None:
+        classes = len(coef)
+        for i in range(count):
+            for k in range(0, classes, WIDTH):
+                left = classes - k
+                score = splat(0.0)
+                for at in range(self.starts[first + i], self.starts[first + i + 1]):
+                    place = (np.int64(self.columns[at]) + 1) * classes + k
+                    score += np.float64(self.values[at]) * load(coef, place, left)
+                store(self.lanes, k, WIDTH, score)
+            for k in range(classes):
+                scores[k, i] += self.lanes[k]
+
+    def backward(self, residual: Floats, gradient: Floats, first: int, count: int) -> None:
+        classes = len(gradient)
+        for i in range(count):
+            for k in range(classes):
+                self.lanes[k] = residual[k, i]
+            for at in range(self.starts[first + i], self.starts[first + i + 1]):
+                value = np.float64(self.values[at])
+                start = (np.int64(self.columns[at]) + 1) * classes
+                for k in range(0, classes, WIDTH):
+                    change = value * load(self.lanes, k, WIDTH)
+                    place, left = start + k, classes - k
+                    store(gradient, place, left, load(gradient, place, left) + change)
+
+
+class Codes(NamedTuple):
+    """For each row and factor, the one column that is 1, or -1 where none is."""
+
+    codes: Indices  # (factors, n)
+    base: int  # where the block's first column stands in the coefficients
+
+    def forward(self, coef: Floats, scores: Floats, first: int, count: int) -> None:
+        for k in range(len(coef)):
+            for factor in range(len(self.codes)):
+                for i in range(count):
+                    code = self.codes[factor, np.uint64(first + i)]
+                    scores[k, i] += coef[k, np.uint64(self.base + code)] * (code >= 0)
+
+    def backward(self, residual: Floats, gradient: Floats, first: int, count: int) -> None:
+        for k in range(len(gradient)):
+            for i in range(count):
+                for factor in range(len(self.codes)):
+                    code = self.codes[factor, np.uint64(first + i)]
+                    gradient[k, np.uint64(self.base + code)] += residual[k, i] * (code >= 0)
+
+
+class SideBySide(NamedTuple):
+    left: Storage
+    right: Storage
+
+    def forward(self, coef: Floats, scores: Floats, first: int, count: int) -> None:
+        self.left.forward(coef, scores, first, count)
+        self.right.forward(coef, scores, first, count)
+
+    def backward(self, residual: Floats, gradient: Floats, first: int, count: int) -> None:
+        self.left.backward(residual, gradient, first, count)
+        self.right.backward(residual, gradient, first, count)
+
+
+@kernel
+def half_gram(storage: CompressedRows, rows: Indices, weights: Floats, out: Floats) -> None:
+    """Add to `out` a matrix that, with its transpose, sums to the rows' weighted Gram matrix."""
+    for i in range(len(rows)):
+        start, stop = storage.starts[rows[i]], storage.starts[rows[i] + 1]
+        out[0, 0] += weights[i] / 2
+        for a in range(start, stop):
+            column, weighted = storage.columns[a] + _ONE, weights[i] * storage.values[a]
+            out[column, 0] += weighted
+            out[column, column] += weighted * storage.values[a] / 2
+            for b in range(start, a):
+                out[column, storage.columns[b] + _ONE] += weighted * storage.values[b]
+
+
+@kernel
+def power_sums(
+    storage: CompressedRows, weights: Floats, start: int, stop: int, out: Floats
+) -> None:
+    """Add each column's sums of weight * x and weight * x^2 to `out` (p, K, 2)."""
+    for row in range(start, stop):
+        for at in range(storage.starts[row], storage.starts[row + 1]):
+            column, value = storage.columns[at], np.float64(storage.values[at])
+            for k in range(len(weights)):
+                weighted = weights[k, np.uint64(row)] * value
+                out[column, k, 0] += weighted
+                out[column, k, 1] += weighted * value
+
+
+@kernel
+def coded_half_gram(codes: Indices, rows: Indices, scaled: Floats, out: Floats) -> None:
+    """As `half_gram`, for the coded columns' products with each other and with dense ones.
+
+    `scaled` holds the dense part of the rows, [1, x] times the root of the weight.
+    """
+    width = scaled.shape[1]
+    for i in range(len(rows)):
+        root = scaled[i, 0]
+        for factor in range(len(codes)):
+            code = codes[factor, rows[i]]
+            if code < 0:
+                continue
+            column = np.uint64(width + code)
+            for j in range(width):
+                out[column, j] += root * scaled[i, j]
+            out[column, column] += root * root / 2
+            for other in range(factor):
+                partner = codes[other, rows[i]]
+                out[column, np.uint64(width + partner)] += root * root * (partner >= 0)

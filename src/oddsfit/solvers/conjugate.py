@@ -1,0 +1,125 @@
+"""Truncated Newton steps by conjugate gradients, for Hessians too large to write down.
+
+Dembo and Steihaug (1983); with an L1 term or bounds, Bertsekas's (1982) two-metric projection.
+"""
+
+import math
+
+import numpy as np
+
+from oddsfit.core.arrays import Floats, Mask
+from oddsfit.matrices import MatrixLoss
+from oddsfit.solvers.factor import unit_scale
+from oddsfit.solvers.steps import Curvature, Point, Step
+from oddsfit.solvers.terms import Terms
+
+# Far from the optimum, a step that leaves this share of the preconditioned residual is enough.
+_FORCING = 0.05
+# The flattest direction allowed for when bounding the gap, relative to the Hessian's diagonal.
+_FLATTEST = 1e-4
+# The outer iteration starts conjugate gradients again from wherever this many have reached.
+_MOST_PRODUCTS = 1000
+
+
+class _Diagonal:
+    """The Hessian's diagonal once the columns are centred on their curvature-weighted means."""
+
+    def __init__(self, loss: MatrixLoss, terms: Terms) -> None:
+        mass, (mean, variance) = loss.diagonal()
+        if len(terms.fixed) and terms.fixed[0] == 0:  # No intercept can absorb a mean.
+            mean, variance = 0 * mean, variance + mean**2
+        self.values = np.hstack([mass, mass * variance]).ravel() + terms.l2
+        self.inverse = unit_scale(self.values) ** 2
+        self._mean = np.hstack([0 * mass, mean])
+        self._gauge = terms.gauge() / terms.shape[0] if terms.shape[0] > 1 else None
+
+    def centred(self, residual: Floats) -> Floats:
+        table = residual.reshape(self._mean.shape)
+        return (table - self._mean * table[:, :1]).ravel()
+
+    def solve(self, centred: Floats, inverse: Floats) -> Floats:
+        table = (centred * inverse).reshape(self._mean.shape)
+        table[:, 0] -= np.vecdot(self._mean, table)
+        if self._gauge is not None:
+            table -= table.sum(axis=0) * self._gauge
+        return table.ravel()
+
+
+class Conjugate(Curvature):
+    """Each product with the Hessian is one pass, and nothing larger than a gradient is stored."""
+
+    def __init__(self, loss: MatrixLoss) -> None:
+        self._loss = loss
+        self._damping = 0.0
+
+    def sharpen(self) -> bool:
+        self._damping = 10 * self._damping + 1e-3
+        return self._damping < 1
+
+    def step(self, point: Point, terms: Terms, goal: float) -> Step:
+        self.iterations += 1
+        diagonal = _Diagonal(self._loss, terms)
+        slope = terms.gradient(point.coef, point.gradient)
+        free, box = terms.lower < terms.upper, None
+        direction = np.zeros(len(slope))
+        if not terms.smooth:
+            slope, low, high = terms.orthant(point.coef, slope)
+            box, inside = (low, high), (low < point.coef) & (point.coef < high)
+            # A parameter that its own curvature would take to the edge goes there, and no further.
+            alone = point.coef - slope * diagonal.inverse
+            leaving = inside & ((alone <= low) | (alone >= high))
+            direction = np.where(leaving, alone.clip(low, high) - point.coef, 0)
+            free = (inside | (slope != 0)) & ~leaving
+            self._damping = max(self._damping, 1e-3) * (0.25 if point.length == 1 else 4)
+            self._damping = min(self._damping, 1.0)
+        elif point.length == 1:
+            self._damping = 0.0
+        solved, remaining = self._solve(slope, free, diagonal, terms, point, goal)
+        direction += solved
+        gain = -float(slope @ direction) / 2
+        return Step(direction, gain, remaining + gain * self._error(point, terms), 2.0, box)
+
+    def _error(self, point: Point, terms: Terms) -> float:
+        """The share of a step's gain that the quadratic model may leave behind."""
+        if not terms.smooth:
+            return 10.0
+        return math.expm1(min(point.drift, 1)) ** 2 if point.length == 1 else 3.0
+
+    def _solve(
+        self, slope: Floats, free: Mask, diagonal: _Diagonal, terms: Terms, point: Point, goal: float
+    ) -> tuple[Floats, float]:
+        """A step for the free parameters, and a bound on what its residual could still gain."""
+        multiply = self._loss.multiplier()
+        ridge = terms.l2 + self._damping * diagonal.values
+        inverse = diagonal.inverse * free
+        # No direction is flatter than the ridge, so a residual r hides at most r' r / (2 l2).
+        floor = np.maximum(terms.l2, (_FLATTEST if terms.smooth else 0.1) * diagonal.values)
+        floor[:: terms.shape[1]] = diagonal.values[:: terms.shape[1]]
+        worst_case = unit_scale(2 * floor) ** 2 * free
+        solution, search = np.zeros(len(slope)), np.zeros(len(slope))
+        residual = -slope * free
+        gain, size, first_size, hidden = 0.0, math.inf, 0.0, 0.0
+        for _ in range(_MOST_PRODUCTS):
+            centred = diagonal.centred(residual)
+            solved = diagonal.solve(centred, inverse)
+            size, last_size = float(residual @ solved), size
+            first_size = first_size or size
+            hidden = float((centred * worst_case) @ centred)
+            finishing = gain * self._error(point, terms) < goal / 2 and gain > 0
+            forcing = _FORCING * min(1, math.sqrt(gain / point.loss) * 10) if terms.smooth else _FORCING
+            if size <= 0 or (gain > 0 and hidden <= goal / 2):
+                break
+            if size <= forcing * first_size and gain > 0 and not finishing:
+                break
+            search *= size / last_size
+            search += solved
+            product = multiply(search)
+            product += ridge * search
+            product *= free
+            curvature = float(search @ product)
+            if curvature <= 0:
+                break
+            solution += size / curvature * search
+            residual -= size / curvature * product
+            gain += size**2 / curvature / 2
+        return solution, hidden

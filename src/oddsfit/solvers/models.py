@@ -1,0 +1,109 @@
+"""Quadratic models of the objective that are built once and serve for several steps."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from scipy.linalg import eigh
+
+from oddsfit.core.arrays import Floats
+from oddsfit.solvers.factor import SMALL_PIVOT, cholesky, cholesky_solve, root_of_inverse, unit_scale
+from oddsfit.solvers.lbfgs import Lbfgs
+from oddsfit.solvers.quadratic import minimise_quadratic
+from oddsfit.solvers.steps import Point, Step
+from oddsfit.solvers.terms import Terms
+
+
+class Model(ABC):
+    """Its steps' `remaining` is the gain by the matrix as it was built, and their `doubt` is 1."""
+
+    @abstractmethod
+    def step(self, point: Point, terms: Terms, goal: float) -> Step:
+        """The model's minimiser."""
+
+
+class SmoothModel(Model):
+    """An inverse Hessian, mended by L-BFGS."""
+
+    def __init__(self, inverse: Callable[[Floats], Floats]) -> None:
+        self._lbfgs = Lbfgs(inverse)
+
+    def step(self, point: Point, terms: Terms, goal: float) -> Step:
+        gradient = terms.gradient(point.coef, point.gradient)
+        direction, plain_gain = self._lbfgs.direction(point.coef, gradient)
+        gain = -float(gradient @ direction) / 2
+        return Step(direction, gain, max(gain, plain_gain), 1.0)
+
+
+class ProximalModel(Model):
+    """A Hessian with the L1 term and bounds kept whole (Lee, Sun and Saunders, 2014)."""
+
+    def __init__(self, hessian: Floats) -> None:
+        unit_scale(hessian.diagonal())
+        self._hessian = hessian
+
+    def step(self, point: Point, terms: Terms, goal: float) -> Step:
+        gradient = terms.gradient(point.coef, point.gradient)
+        coef, gain = minimise_quadratic(self._hessian, gradient, point.coef, terms, goal)
+        return Step(coef - point.coef, gain, gain, 1.0, (terms.lower, terms.upper))
+
+
+def _penalised(hessian: Floats, terms: Terms) -> Floats:
+    """The objective's Hessian, with fixed parameters cut loose and the gauge pinned."""
+    hessian = hessian.copy()
+    classes, size = terms.shape
+    diagonal = hessian.reshape(-1)[:: len(hessian) + 1]
+    diagonal += terms.l2
+    if classes > 1:
+        (columns,) = terms.gauge().nonzero()
+        pin = diagonal.reshape(terms.shape).mean(axis=0)[columns] / classes
+        hessian.reshape(classes, size, classes, size)[:, columns, :, columns] += pin[:, None, None]
+    if len(terms.fixed):
+        hessian[terms.fixed] = hessian[:, terms.fixed] = 0
+        diagonal[terms.fixed] = 1
+    return hessian
+
+
+def hessian_model(hessian: Floats, terms: Terms, least_pivot: float | None) -> Model | None:
+    """A model from the loss's Hessian; None if it is an estimate, with a pivot too small to trust."""
+    hessian = _penalised(hessian, terms)
+    if not terms.smooth:
+        return ProximalModel(hessian) if least_pivot is None or _sound(hessian) else None
+    factor = cholesky(hessian, SMALL_PIVOT if least_pivot is None else least_pivot)
+    if factor is not None:
+        return SmoothModel(partial(cholesky_solve, factor))
+    if least_pivot is not None:
+        return None
+    root = root_of_inverse(hessian)
+    return SmoothModel(lambda gradient: root @ (gradient @ root))
+
+
+def _sound(hessian: Floats) -> bool:
+    diagonal = hessian.diagonal()
+    return bool(np.isfinite(diagonal).all() and diagonal.all())
+
+
+def kronecker_inverse(coupling: Floats, gram: Floats, terms: Terms) -> Callable[[Floats], Floats]:
+    """The inverse of coupling (x) gram + ridge, on coefficients that sum to zero over classes.
+
+    One basis of the columns makes both the Gram matrix and the ridge diagonal.
+    """
+    classes, size = terms.shape
+    strengths, class_basis = np.linalg.eigh(coupling - 1 / classes)
+    strengths, class_basis = np.maximum(strengths[1:], SMALL_PIVOT), class_basis[:, 1:]
+    ridge = terms.l2[:size]
+    scale = unit_scale(gram.diagonal() / classes + ridge)
+    scale[terms.fixed[terms.fixed < size]] = 0
+    data = gram * scale * scale[:, None] / classes
+    both = data + np.diag(ridge * scale**2 + SMALL_PIVOT * size)
+    shares, basis = eigh(data, both, check_finite=False)
+    basis *= scale[:, None]
+    shares = shares.clip(0, 1)
+    curvature = classes * strengths[:, None] * shares + 1 - shares
+
+    def inverse(gradient: Floats) -> Floats:
+        rotated = class_basis.T @ gradient.reshape(terms.shape) @ basis
+        return np.asarray(class_basis @ (rotated / curvature) @ basis.T).ravel()
+
+    return inverse

@@ -1,0 +1,99 @@
+"""Newton's method with a line search (Boyd and Vandenberghe, 2004, section 9.5)."""
+
+import math
+
+import numpy as np
+
+from oddsfit.core.arrays import Floats
+from oddsfit.core.errors import NonFiniteError
+from oddsfit.matrices import Loss
+from oddsfit.solvers.choice import choose_curvature
+from oddsfit.solvers.problem import Accuracy, Solution
+from oddsfit.solvers.steps import Curvature, Point, Step
+from oddsfit.solvers.terms import Terms
+
+# A small gain proves a small gap only if curvature holds up along the step, which it does when no
+# score moves further than this. Separated scores, and one wild row's, move by 1 every time.
+_SETTLED = 0.5
+# The share of the promised gain that a step must deliver.
+_ARMIJO = 1e-4
+# Relative changes in the objective that are lost in its rounding.
+_ROUNDING = 1e-14
+# What "converged" promises, relative to the objective, when rounding stops a closer approach.
+_PROMISE = 1e-6
+# Steps that gain less than this, relatively, and still move scores, suggest separation.
+_SUSPECT = 1e-9
+_MOST_BACKTRACKS = 40
+_MOST_STEPS_AN_ITERATION = 100
+
+
+class Newton:
+    """Keeps its point and its curvature between runs, so the next penalty on a path is cheap."""
+
+    def __init__(self, loss: Loss, start: Floats) -> None:
+        self._loss = loss
+        value, gradient, _ = loss.evaluate(start)
+        if not (math.isfinite(value) and np.isfinite(gradient).all()):
+            raise NonFiniteError
+        self.point = Point(start, value, gradient, math.inf, 0.0)
+        self._first_loss = value
+        self._curvature: Curvature | None = None
+
+    def run(self, terms: Terms, accuracy: Accuracy, certify: bool = True) -> Solution:
+        """Minimise. Without `certify`, stop as soon as the next step promises little."""
+        curvature = self._curvature = self._curvature or choose_curvature(self._loss, terms)
+        earlier = curvature.iterations
+        objective = self.point.loss + terms.value(self.point.coef)
+        converged = unbounded = False
+        coef, last_gain = self.point.coef, math.inf
+        for _ in range(accuracy.max_iter * _MOST_STEPS_AN_ITERATION):
+            point, goal = self.point, accuracy.goal(objective)
+            step = curvature.step(point, terms, goal)
+            # Unless a penalty rules separation out, allow for steps that were far too short.
+            drift = point.drift * (1 if terms.ridged else step.doubt)
+            settled = point.length == 1 and drift <= _SETTLED
+            stalled = last_gain / 2 <= step.gain <= _ROUNDING * objective
+            if (settled and (step.remaining <= goal or stalled)) or (
+                not certify and step.gain <= goal
+            ):
+                coef, objective, converged = self._along(step, 1.0), objective - step.gain, True
+                break
+            if not terms.ridged and point.length == 1 and point.drift > _SETTLED:
+                unbounded |= step.gain <= _SUSPECT * self._first_loss
+                if step.gain <= _ROUNDING * self._first_loss:
+                    break
+            if curvature.iterations - earlier > accuracy.max_iter:
+                break
+            reached = self._search(step, terms, objective)
+            if reached is None and not curvature.sharpen():
+                converged = step.gain * step.doubt <= _PROMISE * objective
+                unbounded = not terms.ridged
+                break
+            coef, last_gain = self.point.coef, math.inf if reached is None else step.gain
+            objective = objective if reached is None else reached
+        iterations = min(max(curvature.iterations - earlier, 1), accuracy.max_iter)
+        loss = objective - terms.value(coef)
+        return Solution(coef, objective, loss, converged, unbounded, iterations, self._loss.passes)
+
+    def _along(self, step: Step, length: float) -> Floats:
+        coef = self.point.coef + (step.direction if length == 1 else length * step.direction)
+        return coef if step.box is None else coef.clip(*step.box, out=coef)
+
+    def _search(self, step: Step, terms: Terms, objective: float) -> float | None:
+        """Backtrack until the objective falls, and give it; None if it never does."""
+        length = 1.0
+        for _ in range(_MOST_BACKTRACKS):
+            coef = self._along(step, length)
+            value, gradient, drift = self._loss.evaluate(coef)
+            reached = value + terms.value(coef)
+            if reached <= objective * (1 + _ROUNDING) - _ARMIJO * length * step.gain:
+                self.point = Point(coef, value, gradient, drift, length)
+                return reached
+            if length * step.gain <= _ROUNDING * objective:
+                break
+            # The minimum of a parabola through what is known, kept to a sensible part of the step.
+            fall = 2 * length * step.gain
+            best = fall / (2 * (reached - objective + fall))
+            length *= min(best, 0.5) if best > 0.05 else 0.05
+        self._loss.evaluate(self.point.coef)
+        return None

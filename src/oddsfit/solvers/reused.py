@@ -1,0 +1,194 @@
+"""Curvature that is built now and then, and reused for as long as that is cheaper."""
+
+import math
+from abc import abstractmethod
+
+from oddsfit.core.arrays import Floats
+from oddsfit.matrices import Hessian, Loss, MatrixLoss, costs
+from oddsfit.solvers.factor import SMALL_PIVOT
+from oddsfit.solvers.models import Model, SmoothModel, hessian_model, kronecker_inverse
+from oddsfit.solvers.steps import Curvature, Point, Step
+from oddsfit.solvers.terms import Terms
+
+# A row's curvature changes by a factor of at most exp(drift). Below this it is as good as new.
+_FRESH = 0.3
+# The bound for the one worst row overstates the rest; past this factor it is not followed.
+_MOST_STALENESS = math.log(100)
+# A sample of m rows cuts the gap by about m / p each pass. Fewer rows a column is false economy.
+_ROWS_A_COLUMN = 16
+# A sampled Hessian may cost this part of a pass even so.
+_BUDGET = 0.35
+# Single precision leaves errors near 1e-7 of the diagonal, which a pivot must stand well clear of.
+_ROUGH_PIVOT = 1e-4
+# Single precision is no faster for fewer columns than this.
+_ROUGH_COLUMNS = 40
+# A Kronecker product has no bound on its error; it has not been seen to be this far out.
+_KRONECKER_DOUBT = 30.0
+
+
+class Reused(Curvature):
+    """Rents before it buys: a model is rebuilt once its steps have cost as much as a new one."""
+
+    def __init__(self) -> None:
+        self._model: Model | None = None
+        self._terms: Terms | None = None
+        self._coef: Floats | None = None
+        self._doubt = 1.0
+        self._age = 0  # passes since it was built
+        self._staleness = 0.0  # drift since it was built
+        self._last_gain = math.inf
+
+    def step(self, point: Point, terms: Terms, goal: float) -> Step:
+        if point.coef is not self._coef:
+            self._coef = point.coef
+            self._age += 1
+            self._staleness += point.drift if point.length == 1 else _MOST_STALENESS
+        if self._model is None or (self._price <= 1 and self._staleness > _FRESH):
+            self._rebuild(terms)
+        elif terms is not self._terms:
+            self._last_gain = math.inf
+            self._model = self._remodel(terms)
+        step = self._propose(point, terms, goal)
+        if step.remaining > goal and self._age >= self._price and self._too_slow(step, goal):
+            self._blame(point, step)
+            self._rebuild(terms)
+            step = self._propose(point, terms, goal)
+        self._terms, self._last_gain = terms, step.gain
+        return step
+
+    def _rebuild(self, terms: Terms) -> None:
+        self.iterations += 1
+        self._age, self._staleness = 0, 0.0
+        self._look()
+        self._model = self._remodel(terms)
+
+    def _propose(self, point: Point, terms: Terms, goal: float) -> Step:
+        assert self._model is not None
+        direction, gain, promised, _, box = self._model.step(point, terms, goal)
+        doubt = self._doubt * math.exp(min(self._staleness, _MOST_STALENESS))
+        remaining = promised * doubt
+        if self._doubt == 1 and point.length == 1:
+            # An exact Hessian errs only by the drift since it was built, and along this step.
+            remaining *= min(math.expm1(min(self._staleness + point.drift, 1)) ** 2, 1)
+        return Step(direction, gain, remaining, doubt, box)
+
+    def _too_slow(self, step: Step, goal: float) -> bool:
+        """Whether, at the last step's rate, the goal is further off than a new model's price."""
+        rate = step.gain / self._last_gain if self._last_gain > 0 else 1.0
+        return rate >= 1 or step.remaining * rate ** (self._price + 1) > goal
+
+    @property
+    @abstractmethod
+    def _price(self) -> float:
+        """What a new model costs, in passes."""
+
+    @abstractmethod
+    def _look(self) -> None:
+        """Take the curvature where the loss was last evaluated."""
+
+    @abstractmethod
+    def _remodel(self, terms: Terms) -> Model:
+        """A model from the curvature in hand."""
+
+    def _blame(self, point: Point, step: Step) -> None:
+        """Progress has been slow, and a new model is about to be built."""
+
+
+def _first_share(loss: MatrixLoss) -> float:
+    """The share of the rows from which to estimate curvature."""
+    affordable = _BUDGET * loss.pass_seconds / loss.hessian_seconds(1, rough=True)
+    share = max(_ROWS_A_COLUMN * loss.shape[1] / loss.rows, affordable)
+    return share if share < 0.5 and loss.hessian_seconds(1, False) > 4 * costs.CALL else 1.0
+
+
+def hessian_price(loss: MatrixLoss, share: float | None = None, rough: bool = True) -> float:
+    """The cost in passes of building and factorising a Hessian."""
+    size = math.prod(loss.shape)
+    seconds = loss.hessian_seconds(_first_share(loss) if share is None else share, rough)
+    return (seconds + size**3 / 6 * costs.FACTOR + size**2 * costs.SCORE) / loss.pass_seconds
+
+
+def kronecker_price(loss: MatrixLoss) -> float:
+    """The cost in passes of building and diagonalising a Kronecker product."""
+    seconds = loss.gram_seconds(_first_share(loss), False) + loss.shape[1] ** 3 * costs.EIGEN
+    return 2 + seconds / loss.pass_seconds
+
+
+class Explicit(Reused):
+    """The Hessian as a matrix: from a sample of the rows at first, from more if progress is slow."""
+
+    def __init__(self, loss: Loss) -> None:
+        super().__init__()
+        self._loss = loss
+        self._hessian: Hessian
+        self._cost = 0.0
+        self._share, self._rough = 1.0, False
+        if isinstance(loss, MatrixLoss):
+            large = loss.hessian_seconds(1, False) > 40 * costs.CALL
+            self._resize(_first_share(loss), large and loss.shape[1] > _ROUGH_COLUMNS)
+
+    def sharpen(self) -> bool:
+        if self._age == 0 and self._doubt == 1:
+            return False
+        self._resize(1, rough=False)
+        self._model = None
+        return True
+
+    def _resize(self, share: float, rough: bool) -> None:
+        self._share, self._rough = share if share < 0.5 else 1.0, rough
+        if isinstance(self._loss, MatrixLoss):
+            cost = hessian_price(self._loss, self._share, rough)
+            self._cost = cost if cost * self._loss.pass_seconds > 4 * costs.CALL else 0.0
+
+    @property
+    def _price(self) -> float:
+        return self._cost
+
+    def _look(self) -> None:
+        self._hessian = self._loss.hessian(self._share, self._rough)
+        self._doubt = self._hessian.doubt * (2 if self._rough else 1)
+
+    def _remodel(self, terms: Terms) -> Model:
+        while True:
+            least_pivot = _ROUGH_PIVOT if self._rough else SMALL_PIVOT if self._share < 1 else None
+            if model := hessian_model(self._hessian.matrix, terms, least_pivot):
+                return model
+            self._resize(self._share if self._rough else 1, rough=False)
+            self._age, self._staleness = 0, 0.0
+            self._look()
+
+    def _blame(self, point: Point, step: Step) -> None:
+        """Far from the optimum any Hessian is soon out of date. Near it, the fault is the sample's."""
+        if self._staleness < _FRESH or point.length < 1:
+            self._resize(4 * self._share, self._rough and self._share < 1)
+        elif step.gain < 1e-3 * point.loss:
+            self._resize(2 * self._share, self._rough)
+
+
+class Kronecker(Reused):
+    """For many classes: as if every row had the same covariance between classes (Böhning, 1992)."""
+
+    def __init__(self, loss: MatrixLoss) -> None:
+        super().__init__()
+        self._loss = loss
+        self._doubt = _KRONECKER_DOUBT
+        self._factors: tuple[Floats, Floats]
+
+    def sharpen(self) -> bool:
+        self._model = None
+        return self._age > 0
+
+    @property
+    def _price(self) -> float:
+        # Starting again also throws away what L-BFGS has learned, which grows in worth.
+        return kronecker_price(self._loss) * 2**self.iterations
+
+    def _look(self) -> None:
+        self._factors = self._loss.kronecker(_first_share(self._loss))
+
+    def _remodel(self, terms: Terms) -> Model:
+        return SmoothModel(kronecker_inverse(*self._factors, terms))
+
+    def _propose(self, point: Point, terms: Terms, goal: float) -> Step:
+        step = super()._propose(point, terms, goal)
+        return step._replace(remaining=step.remaining / step.doubt * self._doubt, doubt=self._doubt)

@@ -1,0 +1,95 @@
+"""A penalty spelled out for each parameter, as the solvers use it."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from oddsfit.core.arrays import Floats, Indices, Mask
+from oddsfit.solvers.problem import Penalty
+
+
+class Orthant(NamedTuple):
+    """The box around a point in which the objective is smooth, and its slope there."""
+
+    slope: Floats  # the smallest subgradient: zero for each parameter that is optimal as it stands
+    low: Floats
+    high: Floats
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Flat arrays over parameters of the given shape. `lower == upper` fixes a parameter."""
+
+    shape: tuple[int, int]
+    l1: Floats
+    l2: Floats
+    lower: Floats
+    upper: Floats
+    smooth: bool  # no L1 term, and no bound but on fixed parameters
+    fixed: Indices
+    ridged: bool  # every slope is penalised, so an optimum exists
+
+    @classmethod
+    def spell_out(cls, penalty: Penalty, shape: tuple[int, int], intercept: bool) -> "Terms":
+        """The terms for coefficients (K, 1 + p)."""
+        table = np.zeros((4, *shape))
+        for row, value in zip(table, vars(penalty).values(), strict=True):
+            row[:, 1:] = value
+        if intercept:
+            table[2, :, 0], table[3, :, 0] = -np.inf, np.inf
+        l1, l2, lower, upper = table.reshape(4, -1)
+        (fixed,) = (lower == upper).nonzero()
+        smooth = np.count_nonzero(np.isfinite(table[2:])) == 2 * len(fixed) and not l1.any()
+        ridged = bool(np.count_nonzero(l1 + l2) == len(l1) - shape[0])
+        return cls(shape, l1, l2, lower, upper, smooth, fixed, ridged)
+
+    @classmethod
+    def none(cls, size: int) -> "Terms":
+        """No penalty on so many parameters."""
+        return replace(cls.spell_out(Penalty(), (1, size), intercept=True), ridged=False)
+
+    def take(self, columns: Indices) -> "Terms":
+        """The terms of these columns of the coefficients."""
+        l1, l2, lower, upper = (
+            values.reshape(self.shape)[:, columns].ravel()
+            for values in (self.l1, self.l2, self.lower, self.upper)
+        )
+        shape, fixed = (self.shape[0], len(columns)), np.flatnonzero(lower == upper)
+        return Terms(shape, l1, l2, lower, upper, self.smooth, fixed, self.ridged)
+
+    def value(self, coef: Floats) -> float:
+        ridge = float((self.l2 * coef) @ coef) / 2
+        return ridge if self.smooth else ridge + float(self.l1 @ np.abs(coef))
+
+    def gradient(self, coef: Floats, loss_gradient: Floats) -> Floats:
+        """The gradient of all but the L1 term; zero for fixed parameters."""
+        gradient = loss_gradient + self.l2 * coef
+        if len(self.fixed):
+            gradient[self.fixed] = 0
+        return gradient
+
+    def orthant(self, coef: Floats, gradient: Floats) -> Orthant:
+        """Each zero is given the sign that the gradient would move it to."""
+        sign = np.where(coef == 0, -np.sign(gradient) * (np.abs(gradient) > self.l1), np.sign(coef))
+        kinked = self.l1 > 0
+        low = np.where(kinked & (sign >= 0), np.maximum(self.lower, 0), self.lower)
+        high = np.where(kinked & (sign <= 0), np.minimum(self.upper, 0), self.upper)
+        slope = gradient + sign * self.l1
+        slope[np.where(slope > 0, coef <= low, coef >= high)] = 0
+        return Orthant(slope, low, high)
+
+    def gauge(self) -> Mask:
+        """The columns whose coefficients can be taken to sum to zero over the classes.
+
+        Adding one number to every class's score changes no probability.
+        """
+        free = (self.l1 == 0) & np.isinf(self.lower) & np.isinf(self.upper)
+        return np.asarray(free.reshape(self.shape).all(axis=0) & (self.shape[0] > 1))
+
+    def balanced(self, coef: Floats) -> Floats:
+        """The coefficients with the gauge columns summing to zero."""
+        if self.shape[0] == 1:
+            return coef
+        table = coef.reshape(self.shape)
+        return np.asarray(table - table.mean(axis=0) * self.gauge()).ravel()
