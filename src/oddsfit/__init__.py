@@ -8,11 +8,17 @@ from oddsfit.core.errors import SeparationWarning as SeparationWarning
 
 if TYPE_CHECKING:
     from oddsfit import plot as plot
+    from oddsfit.estimators.logistic import LogisticRegression as LogisticRegression
+    from oddsfit.estimators.logistic_cv import LogisticRegressionCV as LogisticRegressionCV
+    from oddsfit.estimators.path import logistic_path as logistic_path
     from oddsfit.estimators.pca import GradientPCA as GradientPCA
 
 # Each name loads on first use, so that `import oddsfit` costs nothing.
 _HOMES: dict[str, str] = {
     "GradientPCA": "oddsfit.estimators.pca",
+    "LogisticRegression": "oddsfit.estimators.logistic",
+    "LogisticRegressionCV": "oddsfit.estimators.logistic_cv",
+    "logistic_path": "oddsfit.estimators.path",
     "plot": "oddsfit.plot",
 }
 

@@ -21,7 +21,7 @@ _OPTIONS = {"fastmath": {"contract"}, "error_model": "numpy", "no_cfunc_wrapper"
 _BORROWING = {**_OPTIONS, "_nrt": False}
 _INLINED = {**_BORROWING, "forceinline": True}
 
-# numba notices edits only in a kernel's own file, so the files that kernels call into name the cache.
+# numba notices edits only in a kernel's own file, so the files that it calls name the cache.
 _SHARED_SOURCES = ("core/compiled.py", "core/simd.py", "*/*kernels.py")
 _PACKAGE = Path(__file__).parents[1]
 _FINGERPRINT = zlib.crc32(
@@ -59,10 +59,13 @@ def compiled_methods(protocol: Interface) -> Interface:
     """
 
     def expose(name: str, stub: Callable[..., Any]) -> None:
-        @overload_method(numba.types.BaseNamedTuple, name, jit_options=_INLINED, strict=False)
         @functools.wraps(stub)
         def choose(record: Any, *_: Any) -> Any:
             return getattr(record.instance_class, name, None)
+
+        overload_method(numba.types.BaseNamedTuple, name, jit_options=_INLINED, strict=False)(
+            choose
+        )
 
     for name, stub in vars(protocol).items():
         if not name.startswith("_"):

@@ -15,7 +15,7 @@ def invert(information: Floats) -> Floats:
     factor = cholesky(information, 0)
     if factor is None:
         return np.full_like(information, np.nan)
-    lower = np.tril(lapack.dpotri(factor, lower=True)[0])
+    lower: Floats = np.tril(lapack.dpotri(factor, lower=True)[0])
     return lower + np.tril(lower, -1).T
 
 
@@ -66,7 +66,7 @@ def aliased_columns(
     gram = matrix.gram(np.ones(n) if weight is None else weight)[np.ix_(columns, columns)]
     scale = unit_scale(gram.diagonal())
     gram *= scale * scale[:, None]
-    aliased = []
+    aliased: list[int] = []
     while len(gram):
         factor, failed = lapack.dpotrf(gram, lower=True)
         sound = failed - 1 if failed else len(gram)

@@ -11,7 +11,13 @@ from oddsfit.core.compiled import frozen
 from oddsfit.core.threads import chunk_count, workers
 from oddsfit.matrices import costs
 from oddsfit.matrices.base import Matrix
-from oddsfit.matrices.dense_kernels import ColumnMajor, ColumnMajorByMany, RowMajor, RowMajorByMany, copy_rows
+from oddsfit.matrices.dense_kernels import (
+    ColumnMajor,
+    ColumnMajorByMany,
+    RowMajor,
+    RowMajorByMany,
+    copy_rows,
+)
 from oddsfit.matrices.kernels import Storage
 
 # Entries in a block. Rows are read in one stream and should stay in the first-level cache;
@@ -59,7 +65,9 @@ class Dense(Matrix):
         return np.asarray(self.X[rows] - self.centre)
 
     def take_rows(self, rows: Indices | slice) -> Self:
-        return type(self)(self.X[rows] if isinstance(rows, slice) else self._take(rows, 0), self.centre)
+        return type(self)(
+            self.X[rows] if isinstance(rows, slice) else self._take(rows, 0), self.centre
+        )
 
     def take_columns(self, columns: Indices) -> Self:
         return type(self)(self._take(columns, 1), self.centre[columns])
@@ -74,7 +82,9 @@ class Dense(Matrix):
         """Runs of the rows [1, x], each times the root of its weight, in one reused buffer."""
         size = 1 + self.shape[1]
         run = min(_GRAM_ROWS, max(self.shape[0] // 32, _LONG_BLOCK // size, 1))
-        space = np.empty(min(run, len(rows)) * size, np.float32 if rough else np.float64)
+        space: NDArray[Any] = np.empty(
+            min(run, len(rows)) * size, np.float32 if rough else np.float64
+        )
         for start in range(0, len(rows), run):
             part = slice(start, start + run)
             chosen = rows[part]

@@ -31,7 +31,9 @@ def _score_block(storage: Storage, coef: Floats, scores: Floats, first: int, cou
 
 
 @subroutine
-def _gather_block(storage: Storage, residual: Floats, gradient: Floats, first: int, count: int) -> None:
+def _gather_block(
+    storage: Storage, residual: Floats, gradient: Floats, first: int, count: int
+) -> None:
     classes, block = residual.shape
     for k in range(classes):
         intercept = splat(0.0)
@@ -43,7 +45,13 @@ def _gather_block(storage: Storage, residual: Floats, gradient: Floats, first: i
 
 @kernel
 def sweep(
-    storage: Storage, rows: Rows, coef: Floats, start: int, stop: int, scores: Floats, gradient: Floats
+    storage: Storage,
+    rows: Rows,
+    coef: Floats,
+    start: int,
+    stop: int,
+    scores: Floats,
+    gradient: Floats,
 ) -> tuple[float, float]:
     """Add X' rows.respond(X coef) over rows start to stop to `gradient`; give loss and drift.
 

@@ -60,7 +60,7 @@ class Stacked(Matrix):
         return type(self)(dense, Categorical(renumbered[codes], len(levels)))
 
     def gram_seconds(self, rows: float, rough: bool) -> float:
-        factors = self.categorical.codes.shape[1]
+        factors: int = self.categorical.codes.shape[1]
         scattered = factors * (1 + self.dense.shape[1] + factors / 2) * costs.SPARSE_ENTRY
         return self.dense.gram_seconds(rows, rough) + rows * scattered
 

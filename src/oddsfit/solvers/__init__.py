@@ -1,6 +1,16 @@
 """Minimise a Problem."""
 
-from oddsfit.solvers.driver import solve, solve_path, strongest_penalty
+from oddsfit.solvers.driver import solve, solve_path
+from oddsfit.solvers.grid import strength_range, strongest_penalty
 from oddsfit.solvers.problem import Accuracy, Penalty, Problem, Solution
 
-__all__ = ["Accuracy", "Penalty", "Problem", "Solution", "solve", "solve_path", "strongest_penalty"]
+__all__ = [
+    "Accuracy",
+    "Penalty",
+    "Problem",
+    "Solution",
+    "solve",
+    "solve_path",
+    "strength_range",
+    "strongest_penalty",
+]

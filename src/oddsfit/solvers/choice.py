@@ -8,7 +8,7 @@ from oddsfit.solvers.reused import Explicit, Kronecker, hessian_price, kronecker
 from oddsfit.solvers.steps import Curvature, Point, Step
 from oddsfit.solvers.terms import Terms
 
-# A Hessian that costs more passes than this is bought only after a cheaper method has spent as many.
+# A Hessian that costs more passes than this is bought after a cheaper method has spent as many.
 _CHEAP = 12
 # A matrix of this side (32 MB) is always allowed; a larger one, only if it is small beside X.
 _ALWAYS_FITS = 2048

@@ -35,7 +35,7 @@ class _Diagonal:
 
     def centred(self, residual: Floats) -> Floats:
         table = residual.reshape(self._mean.shape)
-        return (table - self._mean * table[:, :1]).ravel()
+        return np.ravel(table - self._mean * table[:, :1])
 
     def solve(self, centred: Floats, inverse: Floats) -> Floats:
         table = (centred * inverse).reshape(self._mean.shape)
@@ -86,7 +86,13 @@ class Conjugate(Curvature):
         return math.expm1(min(point.drift, 1)) ** 2 if point.length == 1 else 3.0
 
     def _solve(
-        self, slope: Floats, free: Mask, diagonal: _Diagonal, terms: Terms, point: Point, goal: float
+        self,
+        slope: Floats,
+        free: Mask,
+        diagonal: _Diagonal,
+        terms: Terms,
+        point: Point,
+        goal: float,
     ) -> tuple[Floats, float]:
         """A step for the free parameters, and a bound on what its residual could still gain."""
         multiply = self._loss.multiplier()
@@ -106,7 +112,9 @@ class Conjugate(Curvature):
             first_size = first_size or size
             hidden = float((centred * worst_case) @ centred)
             finishing = gain * self._error(point, terms) < goal / 2 and gain > 0
-            forcing = _FORCING * min(1, math.sqrt(gain / point.loss) * 10) if terms.smooth else _FORCING
+            forcing = (
+                _FORCING * min(1, math.sqrt(gain / point.loss) * 10) if terms.smooth else _FORCING
+            )
             if size <= 0 or (gain > 0 and hidden <= goal / 2):
                 break
             if size <= forcing * first_size and gain > 0 and not finishing:

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from oddsfit.core.arrays import Floats
-from oddsfit.core.errors import NonFiniteError
 from oddsfit.core.threads import workers
 from oddsfit.matrices import MatrixLoss
 from oddsfit.solvers.choice import hessian_is_cheap
@@ -25,8 +24,7 @@ _PILOT_SHARE = 1 / 16
 _PILOT_ROWS, _PILOT_SECONDS = 25, 5e-4
 # A class with no weight starts so improbable that it has no say in the fit.
 _ABSENT_CLASS = 1e-60
-# glmnet's stand-in for a ridge, whose slopes no finite strength brings to zero.
-_LEAST_L1_SHARE = 1e-3
+_DEFAULT = Accuracy()
 
 
 def _null_start(problem: Problem) -> Floats:
@@ -92,9 +90,7 @@ class _Fitter:
         return Newton(self._loss, start)
 
 
-def solve(
-    problem: Problem, accuracy: Accuracy = Accuracy(), start: Floats | None = None
-) -> Solution:
+def solve(problem: Problem, accuracy: Accuracy = _DEFAULT, start: Floats | None = None) -> Solution:
     """Minimise a problem, from the coefficients `start` if they are given.
 
     >>> from oddsfit.likelihoods import Binomial
@@ -109,29 +105,9 @@ def solve(
 def solve_path(
     problem: Problem,
     strengths: Iterable[float],
-    accuracy: Accuracy = Accuracy(),
+    accuracy: Accuracy = _DEFAULT,
     start: Floats | None = None,
 ) -> Iterator[Solution]:
     """Solve with the penalty scaled by each strength in turn. Strongest first is fastest."""
     fitter = _Fitter(problem, accuracy, start)
     return (fitter.fit(problem.penalty.scaled(strength)) for strength in strengths)
-
-
-def strongest_penalty(problem: Problem) -> float:
-    """The least strength at which every penalised slope is zero, or for a ridge nearly so."""
-    matrix, penalty = problem.matrix, problem.penalty
-    threshold = np.maximum(penalty.l1, _LEAST_L1_SHARE * penalty.l2) + np.zeros(matrix.shape[1])
-    (penalised,), (others,) = threshold.nonzero(), (threshold == 0).nonzero()
-    lower, upper = (np.broadcast_to(b, len(threshold)) for b in (penalty.lower, penalty.upper))
-    bounds = Penalty(lower=lower[others], upper=upper[others])
-    rest = solve(Problem(matrix.take_columns(others), problem.likelihood, bounds, problem.intercept))
-    coef = np.zeros((len(rest.coef), 1 + len(threshold)))
-    coef[:, np.append(0, 1 + others)] = rest.coef
-    centred = matrix.centred() if problem.intercept else matrix
-    coef[:, 0] += coef[:, 1:] @ (centred.centre - matrix.centre)
-    gradient = MatrixLoss(centred, problem.likelihood).evaluate(coef.ravel()).gradient
-    if not np.isfinite(gradient).all():
-        raise NonFiniteError
-    pull = np.abs(gradient.reshape(coef.shape)[:, 1 + penalised]) / threshold[penalised]
-    # A hair more, so that rounding cannot let the first column in.
-    return float(pull.max(initial=0)) * (1 + 1e-9) or 1.0

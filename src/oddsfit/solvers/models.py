@@ -8,7 +8,13 @@ import numpy as np
 from scipy.linalg import eigh
 
 from oddsfit.core.arrays import Floats
-from oddsfit.solvers.factor import SMALL_PIVOT, cholesky, cholesky_solve, root_of_inverse, unit_scale
+from oddsfit.solvers.factor import (
+    SMALL_PIVOT,
+    cholesky,
+    cholesky_solve,
+    root_of_inverse,
+    unit_scale,
+)
 from oddsfit.solvers.lbfgs import Lbfgs
 from oddsfit.solvers.quadratic import minimise_quadratic
 from oddsfit.solvers.steps import Point, Step
@@ -66,7 +72,7 @@ def _penalised(hessian: Floats, terms: Terms) -> Floats:
 
 
 def hessian_model(hessian: Floats, terms: Terms, least_pivot: float | None) -> Model | None:
-    """A model from the loss's Hessian; None if it is an estimate, with a pivot too small to trust."""
+    """A model from the loss's Hessian; None for an estimate with a pivot too small to trust."""
     hessian = _penalised(hessian, terms)
     if not terms.smooth:
         return ProximalModel(hessian) if least_pivot is None or _sound(hessian) else None

@@ -43,6 +43,8 @@ class Newton:
         """Minimise. Without `certify`, stop as soon as the next step promises little."""
         curvature = self._curvature = self._curvature or choose_curvature(self._loss, terms)
         earlier = curvature.iterations
+        # How far the last penalty's steps moved says nothing of this one's.
+        self.point = self.point._replace(drift=math.inf)
         objective = self.point.loss + terms.value(self.point.coef)
         converged = unbounded = False
         coef, last_gain = self.point.coef, math.inf
@@ -58,7 +60,7 @@ class Newton:
             ):
                 coef, objective, converged = self._along(step, 1.0), objective - step.gain, True
                 break
-            if not terms.ridged and point.length == 1 and point.drift > _SETTLED:
+            if not terms.ridged and point.length == 1 and _SETTLED < point.drift < math.inf:
                 unbounded |= step.gain <= _SUSPECT * self._first_loss
                 if step.gain <= _ROUNDING * self._first_loss:
                     break

@@ -11,7 +11,7 @@ from oddsfit.matrices import Matrix
 
 @dataclass(frozen=True)
 class Penalty:
-    """l1 |b| + l2 b^2 / 2 on each slope b, kept within bounds. Each is a number, or one a column."""
+    """l1 |b| + l2 b^2 / 2 on each slope b, kept within bounds. Each is one number or p."""
 
     l1: float | Floats = 0.0
     l2: float | Floats = 0.0
@@ -31,6 +31,10 @@ class Problem:
     likelihood: Likelihood
     penalty: Penalty = Penalty()
     intercept: bool = True
+
+    def scaled(self, strength: float) -> "Problem":
+        """The same problem with its penalty `strength` times as strong."""
+        return Problem(self.matrix, self.likelihood, self.penalty.scaled(strength), self.intercept)
 
 
 @dataclass(frozen=True)

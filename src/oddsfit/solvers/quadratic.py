@@ -75,7 +75,7 @@ def _newton_on_face(hessian: Floats, gradient: Floats, coef: Floats, terms: Term
     while True:
         trial = np.where(reach <= length, edge, start + length * direction)
         change = trial - start
-        value = change @ (slope + block @ change / 2)
+        value = float(change @ (slope + block @ change / 2))
         if value < lowest:
             best, lowest = trial, value
         elif lowest < 0:

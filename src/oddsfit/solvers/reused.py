@@ -115,7 +115,7 @@ def kronecker_price(loss: MatrixLoss) -> float:
 
 
 class Explicit(Reused):
-    """The Hessian as a matrix: from a sample of the rows at first, from more if progress is slow."""
+    """The Hessian as a matrix: from a sample of the rows, and from more if progress is slow."""
 
     def __init__(self, loss: Loss) -> None:
         super().__init__()
@@ -158,7 +158,7 @@ class Explicit(Reused):
             self._look()
 
     def _blame(self, point: Point, step: Step) -> None:
-        """Far from the optimum any Hessian is soon out of date. Near it, the fault is the sample's."""
+        """Far from the optimum any Hessian is soon out of date. Near it, blame the sample."""
         if self._staleness < _FRESH or point.length < 1:
             self._resize(4 * self._share, self._rough and self._share < 1)
         elif step.gain < 1e-3 * point.loss:
@@ -181,7 +181,7 @@ class Kronecker(Reused):
     @property
     def _price(self) -> float:
         # Starting again also throws away what L-BFGS has learned, which grows in worth.
-        return kronecker_price(self._loss) * 2**self.iterations
+        return kronecker_price(self._loss) * 2.0**self.iterations
 
     def _look(self) -> None:
         self._factors = self._loss.kronecker(_first_share(self._loss))

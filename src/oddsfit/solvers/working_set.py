@@ -20,7 +20,7 @@ _NEAR = 0.95
 
 
 class WorkingSet:
-    """Fits chosen columns, checks the others in one pass, and admits those that should not be zero."""
+    """Fits chosen columns, checks the others in one pass, and admits those that should move."""
 
     def __init__(self, loss: MatrixLoss, start: Floats) -> None:
         self._loss = loss

@@ -1,0 +1,91 @@
+"""Folds as weights on the one matrix, and the scores of held-out rows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import logsumexp
+from sklearn.model_selection import StratifiedKFold, check_cv
+
+from oddsfit.core.arrays import Floats, Indices
+from oddsfit.core.errors import InputError
+from oddsfit.estimators.logistic import LogisticRegression
+from oddsfit.estimators.training import Training
+from oddsfit.likelihoods import Likelihood
+
+# Scores for several values of C share a pass over X, up to this many a row.
+_SCORES_A_PASS = 16
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Rows to fit on, and rows to score."""
+
+    data: Training
+    train: Indices
+    test: Indices
+
+    def likelihood(self) -> Likelihood:
+        """The likelihood with no weight outside the training rows."""
+        whole = self.data.likelihood
+        counts = np.bincount(self.train, minlength=len(whole.y))
+        return whole.reweighted(counts if whole.weight is None else counts * whole.weight)
+
+    def log_likelihoods(self, coefs: Floats) -> Floats:
+        """The mean log-likelihood of the held-out rows under each of `coefs` (steps, K, 1 + p)."""
+        held_out, weight = self.data.likelihood.take(self.test), self._weight()
+        batch = max(_SCORES_A_PASS // held_out.n_scores, 1)
+        means = []
+        for part in np.split(coefs, range(batch, len(coefs), batch)):
+            scores = self.data.matrix.scores(part.reshape(-1, coefs.shape[2]))[:, self.test]
+            scores = scores.reshape(len(part), held_out.n_scores, -1)
+            scores += 0 if held_out.offset is None else held_out.offset
+            if held_out.n_scores == 1:
+                losses = np.logaddexp(0, scores[:, 0] * (1 - 2 * held_out.y))
+            else:
+                own = scores[:, self.data.codes[self.test], np.arange(len(self.test))]
+                losses = logsumexp(scores, axis=1) - own
+            means.append(-np.average(losses, axis=1, weights=weight))
+        return np.concatenate(means)
+
+    def scores(self, coefs: Floats, scorer: Callable[..., float]) -> Floats:
+        """What a scikit-learn scorer makes of the held-out rows under each of `coefs`."""
+        X, y = self.data.X[self.test], self.data.classes[self.data.codes[self.test]]
+        weights = {} if self._weight() is None else {"sample_weight": self._weight()}
+        model = LogisticRegression()
+        model.n_features_in_ = X.shape[1]
+        results = []
+        for coef in coefs:
+            self.data.store(model, coef)
+            results.append(scorer(model, X, y, **weights))
+        return np.array(results)
+
+    def _weight(self) -> Floats | None:
+        return None if self.data.sample_weight is None else self.data.sample_weight[self.test]
+
+
+def split(data: Training, cv: Any, groups: Any) -> list[Fold]:
+    """The folds of `cv`, each with every class among its training rows."""
+    labels = data.classes.tolist()
+    splitter = check_cv(cv, data.codes, classifier=True)
+    if isinstance(splitter, StratifiedKFold):
+        if groups is not None:
+            raise InputError("These folds would ignore groups. Pass cv=StratifiedGroupKFold().")
+        counts = np.bincount(data.codes)
+        if counts.min() < splitter.n_splits:
+            raise InputError(
+                f"Class {labels[counts.argmin()]!r} has {counts.min()} rows, too few for "
+                f"{splitter.n_splits} folds. Use fewer folds, or merge or drop that class."
+            )
+    rows = np.arange(len(data.codes))
+    pairs = splitter.split(data.X, data.codes, groups)
+    folds = [Fold(data, rows[train], rows[test]) for train, test in pairs]
+    present = data.likelihood.class_totals() > 0
+    for number, fold in enumerate(folds, 1):
+        for absent in np.flatnonzero(present & (fold.likelihood().class_totals() == 0)):
+            raise InputError(
+                f"Class {labels[absent]!r} is too rare for these folds: fold {number} has none of "
+                "it to train on. Use stratified folds, or merge or drop that class."
+            )
+    return folds

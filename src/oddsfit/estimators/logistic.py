@@ -1,0 +1,128 @@
+"""`LogisticRegression`."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+
+from oddsfit.core.arrays import Floats
+from oddsfit.estimators import parameters
+from oddsfit.estimators.base import LinearClassifier
+from oddsfit.estimators.outcome import warn_unless_optimal
+from oddsfit.estimators.training import Training
+from oddsfit.solvers import solve
+
+_RULES = parameters.SHARED_RULES | {
+    "C": parameters.POSITIVE,
+    "l1_ratio": parameters.SHARE,
+    "warm_start": parameters.FLAG,
+}
+
+
+class LogisticRegression(LinearClassifier):
+    """scikit-learn's `LogisticRegression`, solved to the optimum on its defaults.
+
+    It minimises `C * sum(weight * log-loss) + l1_ratio * |w|_1 + (1 - l1_ratio) * |w|^2 / 2`,
+    with the intercept unpenalised, for any number of classes and for dense or sparse X.
+
+    Parameters
+    ----------
+    penalty : "l1", "l2", "elasticnet" or None
+        The older spelling of `l1_ratio`. None is `C=np.inf`.
+    C : float
+        The inverse of the penalty's strength; `np.inf` for no penalty.
+    l1_ratio : float
+        0 for a ridge, 1 for a lasso, and between them an elastic net.
+    tol : float
+        The fit ends within 1e-6 of the optimal objective, relatively. Each factor of 10 by which
+        `tol` is below 1e-4 tightens that by 100. A larger `tol` changes nothing.
+    fit_intercept : bool
+    class_weight : dict or "balanced"
+    max_iter : int
+        The most Newton iterations. A fit that runs out of them warns.
+    warm_start : bool
+        Start from the last fit.
+    penalty_factor : array of shape (n_features,)
+        Multiplies each column's penalty; 0 leaves a column unpenalised.
+    lower_bounds, upper_bounds : float or array of shape (n_features,)
+        Limits on the coefficients.
+    solver, dual, intercept_scaling, random_state, verbose, n_jobs
+        Accepted, and without effect: oddsfit chooses the method, which is deterministic.
+
+    Attributes
+    ----------
+    classes_, coef_, intercept_, n_iter_, n_features_in_, feature_names_in_
+        As in scikit-learn.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_breast_cancer
+    >>> X, y = load_breast_cancer(return_X_y=True)
+    >>> round(LogisticRegression().fit(X, y).score(X, y), 3)
+    0.958
+    """
+
+    def __init__(
+        self,
+        penalty: str | None = "deprecated",
+        *,
+        C: float = 1.0,
+        l1_ratio: float | None = 0.0,
+        dual: bool = False,
+        tol: float = 1e-4,
+        fit_intercept: bool = True,
+        intercept_scaling: float = 1,
+        class_weight: Any = None,
+        random_state: Any = None,
+        solver: str = "lbfgs",
+        max_iter: int = 100,
+        verbose: int = 0,
+        warm_start: bool = False,
+        n_jobs: int | None = None,
+        penalty_factor: Any = None,
+        lower_bounds: Any = None,
+        upper_bounds: Any = None,
+    ) -> None:
+        self.penalty = penalty
+        self.C = C
+        self.l1_ratio = l1_ratio
+        self.dual = dual
+        self.tol = tol
+        self.fit_intercept = fit_intercept
+        self.intercept_scaling = intercept_scaling
+        self.class_weight = class_weight
+        self.random_state = random_state
+        self.solver = solver
+        self.max_iter = max_iter
+        self.verbose = verbose
+        self.warm_start = warm_start
+        self.n_jobs = n_jobs
+        self.penalty_factor = penalty_factor
+        self.lower_bounds = lower_bounds
+        self.upper_bounds = upper_bounds
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, offset: Any = None) -> Self:
+        """Fit. `offset` is added to the scores: one a row, or (n, n_classes) beyond two classes."""
+        parameters.check_parameters(self, _RULES)
+        share = parameters.l1_share(self.penalty, self.l1_ratio)
+        if self.penalty is None and self.C not in (1, np.inf):
+            warnings.warn("Setting penalty=None will ignore the C parameter.", stacklevel=2)
+        data = Training.check(self, X, y, sample_weight, offset)
+        strength = 0.0 if self.penalty is None else 1 / float(self.C)
+        problem = data.problem(self, share).scaled(strength)
+        with data.locating_faults():
+            solution = solve(
+                problem, parameters.accuracy(self.tol, self.max_iter), self._start(data)
+            )
+        data.store(self, solution.coef)
+        self.n_iter_ = np.array([solution.iterations], np.int32)
+        warn_unless_optimal(problem, solution, data.names)
+        return self
+
+    def _start(self, data: Training) -> Floats | None:
+        if not (self.warm_start and hasattr(self, "coef_")):
+            return None
+        slopes = self._slopes()
+        if slopes.shape != (data.likelihood.n_scores, data.X.shape[1]):
+            return None
+        return np.column_stack([np.broadcast_to(self.intercept_, len(slopes)), slopes])

@@ -1,0 +1,84 @@
+"""`logistic_path`: the fit at each of many values of C."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddsfit.core.arrays import Floats
+from oddsfit.core.errors import InputError
+from oddsfit.estimators import parameters
+from oddsfit.estimators.logistic import LogisticRegression
+from oddsfit.estimators.outcome import warn_unless_optimal
+from oddsfit.estimators.training import Training
+from oddsfit.solvers import Accuracy, Problem, Solution, solve_path, strength_range
+
+
+@dataclass(frozen=True)
+class LogisticPath:
+    """Fits along a path. K is 1 for two classes, and otherwise their number."""
+
+    Cs: Floats  # (steps,)
+    coefs: Floats  # (steps, K, n_features)
+    intercepts: Floats  # (steps, K)
+    losses: Floats  # (steps,): the weighted sum of the log-loss, half the deviance
+    classes: NDArray[Any]
+    feature_names: NDArray[Any] | None
+
+
+def grid(Cs: Any, problems: Sequence[Problem]) -> Floats:
+    """The given values of C, or so many that span what is useful for all these problems."""
+    if isinstance(Cs, int | np.integer) and Cs > 0:
+        strongest, weakest = zip(*map(strength_range, problems), strict=True)
+        return 1 / np.geomspace(max(strongest), min(weakest), Cs)
+    values = np.asarray(Cs)
+    if values.ndim != 1 or not values.size or values.dtype.kind not in "iuf" or not all(values > 0):
+        raise InputError(f"Cs must be a count, or a list of numbers above 0. Got {Cs!r} instead.")
+    return values.astype(np.float64)
+
+
+def walk(problem: Problem, Cs: Floats, accuracy: Accuracy, names: Any) -> list[Solution]:
+    """The solutions in the order of `Cs`, found from the strongest penalty down."""
+    order = np.argsort(Cs, kind="stable")
+    solutions = list(solve_path(problem, 1 / Cs[order], accuracy))
+    worst = min(reversed(range(len(Cs))), key=lambda step: solutions[step].converged)
+    warn_unless_optimal(problem.scaled(1 / Cs[order[worst]]), solutions[worst], names)
+    return [solutions[step] for step in np.argsort(order)]
+
+
+def logistic_path(
+    X: Any,
+    y: Any,
+    *,
+    Cs: Any = 100,
+    l1_ratio: float = 1.0,
+    sample_weight: Any = None,
+    offset: Any = None,
+    **options: Any,
+) -> LogisticPath:
+    """Fit at each of `Cs`, with warm starts and screening. The default is the lasso.
+
+    A count gives a grid that starts where the first coefficient leaves zero. `options` are those
+    of `LogisticRegression`. glmnet's `lambda`, without its standardising, is 1 / (C * n).
+
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> path = logistic_path(X[50:], y[50:], Cs=4)
+    >>> np.count_nonzero(path.coefs, axis=(1, 2)).tolist()
+    [0, 3, 4, 4]
+    """
+    for name in {"C", "penalty", "warm_start"} & options.keys():
+        raise InputError(f"logistic_path takes no {name}. Give Cs and l1_ratio.")
+    model = LogisticRegression(l1_ratio=l1_ratio, **options)
+    parameters.check_parameters(model, parameters.SHARED_RULES | {"l1_ratio": parameters.SHARE})
+    data = Training.check(model, X, y, sample_weight, offset)
+    problem = data.problem(model, l1_ratio or 0.0)
+    with data.locating_faults():
+        values = grid(Cs, [problem])
+        accuracy = parameters.accuracy(model.tol, model.max_iter)
+        solutions = walk(problem, values, accuracy, data.names)
+    coefs = np.array([solution.coef for solution in solutions])
+    losses = np.array([solution.loss for solution in solutions])
+    return LogisticPath(values, coefs[..., 1:], coefs[..., 0], losses, data.classes, data.names)
