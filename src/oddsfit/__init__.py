@@ -8,6 +8,7 @@ from oddsfit.core.errors import SeparationWarning as SeparationWarning
 
 if TYPE_CHECKING:
     from oddsfit import plot as plot
+    from oddsfit.estimators.gradient import GradientLogisticRegression as GradientLogisticRegression
     from oddsfit.estimators.logistic import LogisticRegression as LogisticRegression
     from oddsfit.estimators.logistic_cv import LogisticRegressionCV as LogisticRegressionCV
     from oddsfit.estimators.path import logistic_path as logistic_path
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 # Each name loads on first use, so that `import oddsfit` costs nothing.
 _HOMES: dict[str, str] = {
+    "GradientLogisticRegression": "oddsfit.estimators.gradient",
     "GradientPCA": "oddsfit.estimators.pca",
     "LogisticRegression": "oddsfit.estimators.logistic",
     "LogisticRegressionCV": "oddsfit.estimators.logistic_cv",

@@ -1,13 +1,11 @@
 """Principal component analysis by gradient ascent."""
 
 import warnings
-from numbers import Integral, Real
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils._param_validation import Interval, RealNotInt, StrOptions
 from sklearn.utils.validation import (
     check_array,
     check_is_fitted,
@@ -18,7 +16,19 @@ from sklearn.utils.validation import (
 from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import InputError
 from oddsfit.core.history import Ascent, kept_steps
+from oddsfit.estimators.parameters import NOT_NEGATIVE, Rule, check_parameters
 from oddsfit.solvers.ascent import Climb, principal_directions, spread
+from oddsfit.solvers.descent import is_count, is_rate
+
+_RULES: dict[str, Rule] = {
+    "n_components": (
+        lambda n: n is None or is_count(n) or (is_rate(n) and n < 1),
+        "a whole number, 1 or more; a share between 0 and 1; or None",
+    ),
+    "learning_rate": (lambda rate: rate == "auto" or is_rate(rate), "a number above 0, or 'auto'"),
+    "max_iter": (is_count, "a whole number, 1 or more"),
+    "tol": NOT_NEGATIVE,
+}
 
 
 class GradientPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -56,18 +66,6 @@ class GradientPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
     array([0.9246, 0.0531])
     """
 
-    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
-        "n_components": [
-            Interval(Integral, 1, None, closed="left"),
-            Interval(RealNotInt, 0, 1, closed="neither"),
-            None,
-        ],
-        "learning_rate": [Interval(Real, 0, None, closed="neither"), StrOptions({"auto"})],
-        "max_iter": [Interval(Integral, 1, None, closed="left")],
-        "tol": [Interval(Real, 0, None, closed="left")],
-        "random_state": ["random_state"],
-    }
-
     def __init__(
         self,
         n_components: float | None = None,
@@ -85,7 +83,7 @@ class GradientPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Find the principal directions of X. ``y`` is ignored."""
-        self._validate_params()
+        check_parameters(self, _RULES)
         X = validate_data(self, X, dtype=[np.float64, np.float32], ensure_min_samples=2)
         count, share = self._wanted(X.shape)
         self.mean_ = X.mean(axis=0, dtype=np.float64)

@@ -115,6 +115,10 @@ class Matrix(ABC):
         """Roughly how long a pass takes."""
         return self.shape[0] * n_scores * costs.SCORE + self._entry_seconds(n_scores)
 
+    def workspace(self, n_scores: int) -> tuple[Storage, Floats, Literal["C", "F"]]:
+        """What one thread needs to call a kernel: storage, scratch, and the coefficients' order."""
+        return self._storage(n_scores), np.zeros((n_scores, self._block())), self._order
+
     def _laid_out(self, coef: Floats) -> Floats:
         return frozen(np.asarray(coef, np.float64, order=self._order))
 
@@ -124,11 +128,11 @@ class Matrix(ABC):
         n, p = self.shape
         # Each chunk has a gradient of its own, which must cost much less than its rows.
         count = chunk_count(self.pass_seconds(n_scores), max(2, self.entries / (1 + p) / 32))
-        block = self._block()
 
         def run(index: int) -> Result:
             start, stop = index * n // count, (index + 1) * n // count
-            return task(self._storage(n_scores), start, stop, np.zeros((n_scores, block)))
+            storage, scratch, _ = self.workspace(n_scores)
+            return task(storage, start, stop, scratch)
 
         return workers.map(run, count)
 
