@@ -61,10 +61,14 @@ class Table:
         """A result in the caller's kind of frame; with `same_rows`, under their pandas index."""
         if self.origin.pandas is None:
             return frame
-        import pandas as pd
+        return as_pandas(frame, self.origin.pandas.index if same_rows else None)
 
-        index = self.origin.pandas.index if same_rows else None
-        return pd.DataFrame({column.name: column.to_numpy() for column in frame}, index=index)
+
+def as_pandas(frame: pl.DataFrame, index: Any = None) -> Any:
+    """A pandas frame, made without pyarrow, which pandas does not require."""
+    import pandas as pd
+
+    return pd.DataFrame({column.name: column.to_numpy() for column in frame}, index=index)
 
 
 def kind_of(dtype: pl.DataType) -> "Kind":

@@ -126,8 +126,8 @@ def test_a_bad_or_doubtful_cell_is_named_with_its_remedy(column, cells, message)
 
 
 def test_a_bad_cell_is_found_in_a_long_column_that_repeats(column):
-    with pytest.raises(InputError, match='row 6002: "x" is "l"'):
-        column(*["0", "1"] * 3000, "l")
+    with pytest.raises(InputError, match='row 22002: "x" is "l"'):
+        column(*["0", "1"] * 11_000, "l")
 
 
 def test_the_remedies_work(column):
@@ -149,6 +149,7 @@ def test_a_forgiving_read_turns_the_error_into_a_note(read):
         ["02139", "10001"],
         ["12345678901234567890123", "12345678901234567890124"],
         ["0", "1", "0", "2", "3+"],
+        ["50-", "55-"],
         ["1.2.10", "1.3.11"],
         ["None", "Basic", "-"],
         [*map(str, range(100, 130)), *(f"PC {n}" for n in range(10))],

@@ -158,6 +158,21 @@ def test_an_empty_line_in_a_single_column_is_a_missing_value(read):
     assert read("x\n1.5\n\n2.5\n\n").frame["x"].to_list() == [1.5, None, 2.5]
 
 
+def test_empty_cells_among_the_data_are_a_row_to_score_but_not_to_fit(read):
+    content = "a,b\n,\n1.5,x\n\n,\n2.5,y\n,\n,\n"
+    training = read(content)
+    assert training.frame["a"].to_list() == [1.5, 2.5]
+    assert training.notes == ("Skipped 3 empty rows among the data.",)
+    new = read(content, after=training)
+    assert new.frame["a"].to_list() == [None, 1.5, None, 2.5]
+    assert new.original()["b"].to_list() == [None, "x", None, "y"]
+    assert new.where(3) == "loans.csv, row 6"
+
+
+def test_a_single_column_can_have_decimal_commas(read):
+    assert read("x\n1,5\n2\n3,25\n").frame["x"].to_list() == [1.5, 2, 3.25]
+
+
 def test_rows_are_numbered_as_a_spreadsheet_shows_them(read):
     table = read('Title\n\na,b\n1,"x\ny"\n\n2,z\n')
     assert [table.where(row) for row in (0, 1)] == ["loans.csv, row 4", "loans.csv, row 6"]
@@ -205,6 +220,7 @@ def test_row_names_from_r_do_not_shift_the_columns(read):
 
 def test_numbered_columns_are_a_header(read):
     assert read("0,1,2\n1.5,2,3\n2.5,4,1\n").frame.columns == ["0", "1", "2"]
+    assert read("1990,2000,2005,2010\n1,2,3,4\n5,6,7,8\n").frame.height == 2
 
 
 def test_a_file_without_a_header_is_not_robbed_of_a_row(read):

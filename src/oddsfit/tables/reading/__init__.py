@@ -47,7 +47,8 @@ def read_table(
         columns: The columns to read, or a function that picks them from the input's names. Other
             columns cannot cause an error. A name may differ from the input's in letter case; the
             table uses the name that was asked for, and keeps the input's order.
-        kinds: What some columns must be, as `Table.kinds` gave it for an earlier file.
+        kinds: What some columns must be, as `Table.kinds` gave it for an earlier file. With
+            these, a row of empty cells among the data is kept, as missing values.
         conventions: `Table.conventions` of that file.
         forgiving: Read a column that has a bad cell as labels, and make the error a note.
 
@@ -62,10 +63,13 @@ def read_table(
     declared = set(_match(name, options.text, source.names).values())
     text = tuple(c for c in stored if stored[c] in declared or c in conventions.text)
     options = replace(options, na=tuple(dict.fromkeys(options.na + conventions.na)), text=text)
+    scoring = kinds is not None
     kinds = {**dict.fromkeys(text, "text"), **(kinds or {})}
 
     as_text = {stored[column] for column in stored if kinds.get(column) in ("text", "date")}
     cells = source.read(list(dict.fromkeys(stored.values())), as_text)
+    # Predictions must line up with the rows of their input; a fit has no use for empty ones.
+    cells, skipped = cells.without_empty_rows(keep_inner=scoring or len(source.names) == 1)
     raw = {column.name: column for column in cells.columns}
 
     def texts() -> list[pl.Series]:
@@ -87,7 +91,7 @@ def read_table(
     decimal = options.decimal or _only({cells.decimal, *typist.decimals})
     shown = Conventions(decimal, options.date_order or _only(typist.date_orders), options.na, text)
     origin = Origin(source.names, cells.original, cells.row_label, source.pandas)
-    return Table(pl.DataFrame(typed), name, (*source.notes, *typist.notes), shown, origin)
+    return Table(pl.DataFrame(typed), name, (*source.notes, *skipped, *typist.notes), shown, origin)
 
 
 def _open(data: Any, options: ReadOptions) -> tuple[str, Source]:

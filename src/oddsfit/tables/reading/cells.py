@@ -12,16 +12,42 @@ class Cells:
     """Columns as the input stores them: text, or types that the format knows.
 
     Attributes:
-        columns: The columns that were asked for, without empty rows.
+        columns: The columns that were asked for.
         row_label: From a position in `columns` to the row as the user sees it.
         original: Reads every column, unchanged, for the same rows.
         decimal: The decimal mark of the numbers that were already parsed, if they showed one.
+        empty: The rows of a text file or a sheet that hold nothing, in any column.
+        blank_lines: Finds the rows that do not even hold a separator.
     """
 
     columns: list[pl.Series]
     row_label: Callable[[int], object]
     original: Callable[[], pl.DataFrame]
     decimal: str | None = None
+    empty: pl.Series | None = None
+    blank_lines: Callable[[], pl.Series] | None = None
+
+    def without_empty_rows(self, *, keep_inner: bool) -> tuple["Cells", tuple[str, ...]]:
+        """Drop the empty rows, with a note if any stood among the data.
+
+        With `keep_inner`, empty cells among the data stay as a row of missing values.
+        """
+        if self.empty is None or not self.empty.any():
+            return self, ()
+        dropped, trailing = self.empty, self.empty.reverse().cum_min().reverse()
+        if keep_inner and dropped.sum() > trailing.sum():
+            dropped = trailing | self.blank_lines() if self.blank_lines else trailing
+        kept, inner = ~dropped, int(dropped.sum() - trailing.sum())
+        # The table keeps the last two, so they must not hold on to the columns.
+        row_label, original = self.row_label, self.original
+        cells = Cells(
+            [column.filter(kept) for column in self.columns],
+            lambda row: row_label(kept.arg_true()[row]),
+            lambda: original().filter(kept),
+            self.decimal,
+        )
+        note = f"Skipped {inner:,} empty row{'s' * (inner > 1)} among the data."
+        return cells, (note,) if inner else ()
 
 
 @dataclass(frozen=True)
@@ -43,16 +69,3 @@ class Source:
     notes: tuple[str, ...] = ()
     separator: str | None = None
     pandas: Any = field(default=None, repr=False)
-
-
-def row_labels(start: int, empty: pl.Series | None) -> Callable[[int], object]:
-    """Row numbers, from 1, of data that follows `start` other rows and has lost its empty ones."""
-    return lambda row: start + 1 + (row if empty is None else (~empty).arg_true()[row])
-
-
-def without(frame: pl.DataFrame, empty: pl.Series | None) -> pl.DataFrame:
-    """The frame less its empty rows, and less the rows after those that `empty` speaks of."""
-    if empty is None or not frame.width:
-        return frame
-    frame = frame.head(len(empty))
-    return frame.filter(~empty) if empty.any() else frame

@@ -105,6 +105,8 @@ class Typist:
         return False
 
     def _are_codes(self, text: Spellings) -> bool:
+        if len(text.cells) > 1 and text.cells.str.contains("^[0-9]+-$").all():
+            return True  # Ages "50-", "55-" are bands, not debts.
         codes = text.cells.str.contains(numbers.CODE)
         if not codes.any() or text.cells.str.contains("[.,]").any():
             return False

@@ -18,7 +18,7 @@ from oddsfit.tables.reading import limits
 Content = Path | bytes
 
 # Small enough to stay in cache.
-_BLOCK = 1 << 18
+_BLOCK = 1 << 16
 
 
 def load(path: str, name: str) -> Content:
@@ -94,7 +94,7 @@ def _is_utf8(content: Content) -> bool:
         stream.seek(0)
         try:
             while block := stream.read(_BLOCK):
-                decoder.decode(block)
+                decoder.decode(block[:4] if block.isascii() else block)
             decoder.decode(b"", final=True)
         except UnicodeDecodeError:
             return False

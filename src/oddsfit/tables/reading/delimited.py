@@ -17,7 +17,7 @@ import polars as pl
 from oddsfit.core.errors import InputError
 from oddsfit.tables.labels import SPACES, fold
 from oddsfit.tables.reading import dialect
-from oddsfit.tables.reading.cells import Cells, Source, row_labels, without
+from oddsfit.tables.reading.cells import Cells, Source
 from oddsfit.tables.reading.content import Content, as_utf8
 from oddsfit.tables.reading.layout import count_footer, find_layout
 from oddsfit.tables.reading.missing import MISSING_VALUE
@@ -95,11 +95,18 @@ def open_delimited(content: Content, name: str, options: ReadOptions) -> Source:
             raise InputError(f"{name} has column names but no rows of data.")
         marks = set(plan.shortcuts.values()) - {"whole"}
         return Cells(
-            without(frame, empty).get_columns(),
-            row_labels(layout.start, empty),
-            lambda: without(_text(text, chosen, samples), empty),
+            frame.get_columns(),
+            lambda row: layout.start + 1 + row,
+            lambda: _text(text, chosen, samples).head(len(empty)),
             marks.pop() if len(marks) == 1 else None,
+            empty,
+            # In a single column, a blank line is how a missing value is written.
+            (lambda: blank_lines(len(empty))) if len(plan.names) > 1 else None,
         )
+
+    def blank_lines(count: int) -> pl.Series:
+        rows = dialect.rows(content, name, separator, layout.start)
+        return pl.Series([len(row) < 2 and not "".join(row).strip() for _, row in rows][:count])
 
     def sample() -> list[pl.Series]:
         return [pl.Series(c, samples[c], pl.String) for c in samples if c not in plan.shortcuts]
@@ -120,9 +127,6 @@ def parse(
     if frame is None:
         return None
     *columns, empty = frame.head(frame.height - footer).get_columns()
-    if len(plan.names) == 1 and not empty.all():
-        # In a single column, an empty line before the last value is a missing value.
-        empty = empty.reverse().cum_min().reverse()
     found = dict(zip(wanted, columns, strict=True))
     if failed := [name for name, column in found.items() if _failed(column)]:
         found.update(_text(content, plan, failed).head(len(empty)).to_dict())

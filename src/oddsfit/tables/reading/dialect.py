@@ -14,6 +14,8 @@ from oddsfit.tables.reading.layout import FOOT_ROWS, SAMPLE_ROWS
 
 # In order of precedence: a comma is the likeliest to be part of a cell.
 _SEPARATORS = "\t;|,"
+# A line of a file that has a single column, of decimal commas or gaps.
+_COMMA_DECIMAL = re.compile(r"-?[0-9]+(?:,[0-9]+)?(?:[eE][+-]?[0-9]+)?|NA|")
 # Characters. A very wide table's sample stops here, once it has a few rows.
 _SAMPLE_SIZE, _FEWEST_LINES = 500_000, 12
 
@@ -47,6 +49,11 @@ def find_separator(lines: list[str]) -> str:
     if told := re.fullmatch(r'"?sep=(.)"?[\r\n]*', lines[0] if lines else ""):
         return told[1]
 
+    names, *values = [line.strip() for line in lines] or [""]
+    single = not set(names) & set(_SEPARATORS) and all(map(_COMMA_DECIMAL.fullmatch, values))
+    if single and any("," in value for value in values):
+        return ";"
+
     def agreeing(separator: str) -> float:
         try:
             widths = [len(row) for row in split(lines, separator) if any(row)]
@@ -77,34 +84,40 @@ def is_standard(lines: list[str], separator: str) -> bool:
     return not any(line.endswith("\r") or f'{separator} "' in line for line in lines)
 
 
-def lines_before(lines: list[str], separator: str, rows: int) -> int:
+def lines_before(lines: list[str], separator: str, count: int) -> int:
     """How many lines the first rows take up: a cell can hold line breaks."""
     parser = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    for _ in range(rows):
+    for _ in range(count):
         next(parser)
     return parser.line_num
 
 
-def standardised(content: Content, name: str, separator: str, start: int, width: int) -> bytes:
-    """The rows from `start` on as standard CSV of one width, or an error that names a bad row."""
-    text, number = io.StringIO(), 0
-    writer = csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n")
-    rows = csv.reader(
-        _lines(content, name), delimiter=separator, skipinitialspace=True, strict=True
-    )
+def rows(
+    content: Content, name: str, separator: str, start: int
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row after the first `start`, with its number."""
+    lines, number = _lines(content, name), 0
+    parser = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        for number, row in enumerate(rows, 1):
-            if number <= start:
-                continue
-            if any(cell.strip() for cell in row[width:]):
-                raise InputError(
-                    f"{name}, row {number} has {len(row)} cells where the header has {width}. "
-                    f'Put quotation marks around a cell that holds "{separator}", '
-                    "or say what parts the cells with --separator."
-                )
-            writer.writerow(row[:width] + [""] * (width - len(row)))
+        for number, row in enumerate(parser, 1):
+            if number > start:
+                yield number, row
     except csv.Error as error:
         raise explained(error, f"{name}, row {number + 1}") from None
+
+
+def standardised(content: Content, name: str, separator: str, start: int, width: int) -> bytes:
+    """The rows from `start` on as standard CSV of one width, or an error that names a bad row."""
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n")
+    for number, row in rows(content, name, separator, start):
+        if any(cell.strip() for cell in row[width:]):
+            raise InputError(
+                f"{name}, row {number} has {len(row)} cells where the header has {width}. "
+                f'Put quotation marks around a cell that holds "{separator}", '
+                "or say what parts the cells with --separator."
+            )
+        writer.writerow(row[:width] + [""] * (width - len(row)))
     return text.getvalue().encode()
 
 

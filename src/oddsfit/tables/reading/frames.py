@@ -8,7 +8,7 @@ import polars as pl
 
 from oddsfit.core.errors import InputError
 from oddsfit.tables.reading import limits
-from oddsfit.tables.reading.cells import Cells, Source, row_labels
+from oddsfit.tables.reading.cells import Cells, Source
 from oddsfit.tables.reading.content import Content
 from oddsfit.tables.reading.layout import SAMPLE_ROWS, unique_names
 
@@ -65,7 +65,7 @@ def open_parquet(content: Content, name: str) -> Source:
     def read(wanted: Collection[str], as_text: Collection[str]) -> Cells:
         return Cells(
             collect(rows.select(columns[column] for column in wanted)).get_columns(),
-            row_labels(0, None),
+            lambda row: row + 1,
             lambda: collect(rows.select(columns.values())),
         )
 

@@ -18,9 +18,10 @@ Row = Sequence[str]
 SAMPLE_ROWS = 200
 # Rows that are looked at, from the end, for totals and footnotes.
 FOOT_ROWS = 30
-# Whether a column holds values or labels shows within this many rows.
-_GLANCE = 12
+# Whether a row is names or data shows within this many rows, and this many columns.
+_GLANCE, _GLANCE_COLUMNS = 12, 500
 _TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|totale|合计|总计|合計):?")
+_YEARS = set(range(1800, 2101))
 _UNIT = re.compile(r"\(.*\)|\[.*\]")
 
 
@@ -51,11 +52,13 @@ def find_layout(name: str, rows: Sequence[Row], header_row: int | None) -> Layou
     below = [number for number in filled if number > at]
     if not below:
         raise InputError(f"{name} has column names but no rows of data.")
-    notes = []
+    notes, above = [], at
     if header_row is None and any(rows[n][0][:3] not in ("sep", "```") for n in filled if n < at):
         notes.append(f"The column names are in row {at + 1}; what is above them was skipped.")
     if at >= 0 and _holds_units(rows[below[0]], [rows[number] for number in below[1:]]):
-        notes.append(f"Row {below.pop(0) + 1} holds units, not data, and was skipped.")
+        above = below.pop(0)
+        notes.append(f"Row {above + 1} holds units, not data, and was skipped.")
+    start = next(n for n in range(above + 1, len(rows)) if len(rows[n]) > 1 or any(rows[n]))
     body = [rows[number] for number in below]
     header = list(rows[at]) if at >= 0 else [""] * max(map(len, body))
     if _has_row_names(header, body):
@@ -66,7 +69,7 @@ def find_layout(name: str, rows: Sequence[Row], header_row: int | None) -> Layou
         column if header[position] or any(_cells(body, position)) else None
         for position, column in enumerate(names)
     )
-    return Layout(tuple(kept), below[0], (*notes, *renamed))
+    return Layout(tuple(kept), start, (*notes, *renamed))
 
 
 def unique_names(header: Row) -> tuple[list[str], list[str]]:
@@ -158,11 +161,14 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
     if columns := _value_columns(below):
         cells = [row[position] for position in columns if position < len(row)]
         # Columns can be numbered, or named after years.
-        counting = len(cells) > 1 and all(
-            a.isdecimal() and b.isdecimal() and float(b) == float(a) + 1 for a, b in pairwise(cells)
+        whole = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 5]
+        steps = {b - a for a, b in pairwise(whole)} if len(whole) == len(cells) else set()
+        counting = steps == {1} or (
+            len(cells) > 3 and min(steps, default=0) > 0 and set(whole) <= _YEARS
         )
         values = [_is_value(cell) for cell in cells if not _is_missing(cell)]
         return bool(values) and all(values) and not counting
+    row = row[:_GLANCE_COLUMNS]
     recurring = sum(cell in _cells(below, position) for position, cell in enumerate(row) if cell)
     return 2 * recurring > len(row)
 
@@ -198,7 +204,7 @@ def _has_row_names(header: Row, body: Sequence[Row]) -> bool:
 def _value_columns(rows: Sequence[Row]) -> list[int]:
     """The positions that hold mostly numbers or dates."""
     rows, columns = rows[:_GLANCE], []
-    for position in range(max(map(len, rows), default=0)):
+    for position in range(min(max(map(len, rows), default=0), _GLANCE_COLUMNS)):
         cells = [cell for cell in _cells(rows, position) if not _is_missing(cell)]
         if 2 * sum(map(_is_value, cells)) > len(cells):
             columns.append(position)

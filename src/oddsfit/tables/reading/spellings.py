@@ -11,7 +11,7 @@ from oddsfit.tables.reading import numbers
 from oddsfit.tables.reading.levels import tidy
 
 # Rows that show whether a column repeats itself enough to be worth parsing by distinct cells.
-_GLANCE = 5_000
+_GLANCE = 20_000
 
 
 class Spellings:
@@ -21,8 +21,7 @@ class Spellings:
         self, column: pl.Series, missing: Collection[str], where: Callable[[int], str]
     ) -> None:
         self.column, self._where = column, where
-        glance = column.head(_GLANCE)
-        self._distinct = len(column) > _GLANCE and 2 * glance.n_unique() < _GLANCE
+        self._distinct = len(column) > _GLANCE and column.head(_GLANCE).n_unique() < 0.9 * _GLANCE
         self._raw = column.unique() if self._distinct else column
         tidied = tidy(self._raw)
         self._present = ~fold(tidied).is_in(list(missing)).fill_null(True)

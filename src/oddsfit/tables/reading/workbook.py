@@ -13,7 +13,7 @@ import polars as pl
 from oddsfit.core.errors import InputError
 from oddsfit.tables.labels import SPACES, fold
 from oddsfit.tables.reading import limits
-from oddsfit.tables.reading.cells import Cells, Source, row_labels, without
+from oddsfit.tables.reading.cells import Cells, Source
 from oddsfit.tables.reading.dates import simplest
 from oddsfit.tables.reading.layout import FOOT_ROWS, SAMPLE_ROWS, count_footer, find_layout
 from oddsfit.tables.reading.options import ReadOptions
@@ -61,10 +61,11 @@ def _open(book: fastexcel.ExcelReader, name: str, options: ReadOptions) -> Sourc
         for at, column in enumerate(layout.names)
         if column is not None
     ]
-    frame = without(pl.DataFrame(columns), empty)
+    frame = pl.DataFrame(columns)
 
     def read(wanted: Collection[str], as_text: Collection[str]) -> Cells:
-        return Cells([frame[c] for c in wanted], row_labels(layout.start, empty), lambda: frame)
+        asked = [frame[column] for column in wanted]
+        return Cells(asked, lambda row: layout.start + 1 + row, lambda: frame, empty=empty)
 
     def sample() -> list[pl.Series]:
         return [column for column in frame.head(SAMPLE_ROWS) if column.dtype == pl.String]
