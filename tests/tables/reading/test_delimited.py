@@ -213,6 +213,10 @@ def test_an_unnamed_column_does_not_hide_the_header(read):
     assert read("a,,c\nx,u,p\ny,u,q\nx,v,p\n").frame.columns == ["a", "column_2", "c"]
 
 
+def test_columns_of_ticks_can_repeat_their_names(read):
+    assert read("milk,tea,y\nmilk,,a\n,tea,b\nmilk,tea,a\n").frame.height == 3
+
+
 def test_row_names_from_r_do_not_shift_the_columns(read):
     frame = read('"x" "y"\n"1" 2.5 "a"\n"2" 3.5 "b"\n"3" 1.5 "a"\n').frame
     assert frame["x"].to_list() == [2.5, 3.5, 1.5]

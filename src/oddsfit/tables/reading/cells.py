@@ -37,7 +37,7 @@ class Cells:
         dropped, trailing = self.empty, self.empty.reverse().cum_min().reverse()
         if keep_inner and dropped.sum() > trailing.sum():
             dropped = trailing | self.blank_lines() if self.blank_lines else trailing
-        kept, inner = ~dropped, int(dropped.sum() - trailing.sum())
+        kept, inner = ~dropped, int((dropped & ~trailing).sum())
         # The table keeps the last two, so they must not hold on to the columns.
         row_label, original = self.row_label, self.original
         cells = Cells(

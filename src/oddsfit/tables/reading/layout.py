@@ -169,7 +169,9 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
         values = [_is_value(cell) for cell in cells if not _is_missing(cell)]
         return bool(values) and all(values) and not counting
     row = row[:_GLANCE_COLUMNS]
-    recurring = sum(cell in _cells(below, position) for position, cell in enumerate(row) if cell)
+    # A column of ticks can hold its own name and nothing else, so a level needs a rival.
+    levels = (set(_cells(below, position)) - {""} for position in range(len(row)))
+    recurring = sum(cell in seen and len(seen) > 1 for cell, seen in zip(row, levels, strict=True))
     return 2 * recurring > len(row)
 
 
