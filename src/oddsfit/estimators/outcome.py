@@ -5,15 +5,29 @@ from typing import Any
 
 from sklearn.exceptions import ConvergenceWarning
 
+from oddsfit.core.errors import SeparationWarning
+from oddsfit.inference.separation import find_separation
 from oddsfit.solvers import Problem, Solution
 
 
-def warn_unless_optimal(problem: Problem, solution: Solution, names: Any) -> None:
-    """Warn if the fit stopped short. `names` are the columns' names, or None."""
-    if not solution.converged:
+def warn_unless_optimal(problem: Problem, solution: Solution, names: Any) -> bool:
+    """Warn if there is no optimum, or the fit stopped short of it; True if all is well.
+
+    `names` are the columns' names, or None.
+    """
+    if separation := find_separation(problem, solution):
+        names = [f"x{j}" for j in range(problem.matrix.shape[1])] if names is None else names
+        warnings.warn(
+            f"{separation.describe(names)}, so no finite fit exists and the largest coefficients "
+            "mean nothing. Use a penalty (a finite C), or oddsfit.fit for Firth's estimate.",
+            SeparationWarning,
+            stacklevel=3,
+        )
+    elif not solution.converged:
         warnings.warn(
             f"The fit stopped short of the optimum after {solution.iterations} iterations. "
             "Raise max_iter, or strengthen the penalty with a smaller C.",
             ConvergenceWarning,
             stacklevel=3,
         )
+    return solution.converged and not separation
