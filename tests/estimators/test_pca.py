@@ -95,9 +95,12 @@ def test_a_fixed_rate_takes_the_textbook_steps():
         w /= np.linalg.norm(w)
 
 
-def test_steps_past_the_top_do_no_harm():
-    pca = GradientPCA(tol=0, max_iter=300).fit(IRIS)
-    assert_allclose(pca.components_, PCA().fit(IRIS).components_, atol=1e-9)
+@pytest.mark.parametrize("columns", [1, 2, 3, 4])
+@pytest.mark.parametrize("seed", range(5))
+def test_steps_past_the_top_do_no_harm(columns, seed):
+    X = IRIS[:, :columns]
+    pca = GradientPCA(tol=0, max_iter=300, random_state=seed).fit(X)
+    assert_allclose(pca.components_, PCA().fit(X).components_, atol=1e-9)
 
 
 def test_the_variance_never_falls_on_the_way():

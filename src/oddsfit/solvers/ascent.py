@@ -54,6 +54,9 @@ def principal_directions(
     R = R / unit
     noise = _ROUNDING * norm(R)
     rate = climb.learning_rate and climb.learning_rate * unit**2
+    # Wide data varies only within the span of its rows, so the climb can keep to that.
+    basis = np.linalg.qr(R.T)[0] if len(R) < R.shape[1] else None
+    R = R if basis is None else R @ basis
     found = np.empty((0, R.shape[1]))
     for _ in range(min(R.shape)):
         start = _unit(_without(found, random.standard_normal(size=(R.shape[1],))))
@@ -67,8 +70,10 @@ def principal_directions(
             if arrived or step == climb.max_iter:
                 break
         steps, variances, directions = map(np.array, zip(*way, strict=True))
+        directions = directions if basis is None else directions @ basis.T
+        top = directions[-1]
         # A direction and its opposite are one axis; scikit-learn makes the largest entry positive.
-        yield Ascent(steps, variances, directions * np.sign(w[np.abs(w).argmax()])), arrived
+        yield Ascent(steps, variances, directions * np.sign(top[np.abs(top).argmax()])), arrived
         found = np.vstack([found, w])
         R = _without(w[None], R)
         if norm(R) <= noise:
@@ -95,7 +100,7 @@ def _steps(
         heading = uphill + max(0.0, float(uphill @ (uphill - last) / (last @ last))) * heading
         heading -= (heading @ w) * w
         length = norm(heading)
-        side = heading / length
+        side = heading / (length or 1)
         # Along the circle through w and side, the variance is a sinusoid, with its top here.
         angle = np.arctan2(side @ uphill, variance - norm(R @ side) ** 2) / 2
         cos, sin = np.cos(angle), np.sin(angle)

@@ -80,7 +80,7 @@ def test_each_row_sits_in_its_own_colour_for_one_nearest_neighbour():
 def test_arrows_are_two_standard_deviations_along_each_direction(pca):
     ax = plot.components(pca.fit(X), X)
     variances, directions = np.linalg.eigh(np.cov(X.T))
-    arrows = np.array([arrow.xy for arrow in ax.texts]) - X.mean(axis=0)
+    arrows = np.array([arrow.xy for arrow in ax.texts[::2]]) - X.mean(axis=0)
     assert_allclose(np.abs(arrows), np.abs(2 * np.sqrt(variances) * directions).T[::-1])
 
 

@@ -3,9 +3,10 @@
 from typing import Any
 
 import numpy as np
-from matplotlib import patheffects
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
+from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 from scipy.special import softmax
 
@@ -15,11 +16,14 @@ from oddsfit.present.plot import inputs, style
 
 # Points along each side of the grid that a classifier is asked about: one for every two pixels.
 _GRID = 300
+_SIZE = (6.4, 5.0)
 # A legend of more classes than this is a numeric column passed as y by mistake.
 _MOST_CLASSES = 72
 # The share of a class's colour in its region, from a toss-up to certainty.
-_PALEST, _DEEPEST = 0.03, 0.36
-_HALO = [patheffects.withStroke(linewidth=3, foreground="white")]
+_PALEST, _DEEPEST = 0.03, 0.3
+# At one size a square has more ink than a circle, and the pointed markers have less.
+_EVEN_INK = {"o": 1.0, "s": 0.8, "D": 0.7}
+_NUMBER: dict[str, Any] = {"ha": "center", "va": "center", "weight": "bold", "size": "large"}
 
 
 def classes(X: Any, y: Any, *, ax: Axes | None = None) -> Axes:
@@ -27,8 +31,8 @@ def classes(X: Any, y: Any, *, ax: Axes | None = None) -> Axes:
     values, names = inputs.two_features(X)
     truth = inputs.labels(y, len(values))
     known = _distinct(truth)
-    ax = style.axes(ax)
-    _scatter(ax, values, truth, known, getattr(y, "name", None))
+    ax = style.axes(ax, _SIZE)
+    _legend(ax, _scatter(ax, values, truth, known), known, y)
     return style.label(ax, x=names[0], y=names[1])
 
 
@@ -55,7 +59,7 @@ def boundary(classifier: Any, X: Any, y: Any, *, ax: Axes | None = None) -> Axes
     votes, graded = _votes(classifier, inputs.like(X, grid) if by_name else grid)
     votes = votes.reshape(_GRID, _GRID, -1)
 
-    ax = style.axes(ax, grid=False)
+    ax = style.axes(ax, _SIZE, grid=False)
     extent = (across[0], across[-1], up[0], up[-1])
     ax.imshow(_tint(votes), extent=extent, origin="lower", aspect="auto", zorder=0)
     winners = np.unique(votes.argmax(axis=-1))
@@ -65,9 +69,10 @@ def boundary(classifier: Any, X: Any, y: Any, *, ax: Axes | None = None) -> Axes
         # A tie goes to the first class, as in argmax.
         lead[lead == 0] = np.where(votes.argmax(axis=-1) == k, 1e-9, -1e-9)[lead == 0]
         ax.contour(across, up, lead, levels=[0], colors=style.INK, linewidths=1.4, zorder=1)
-    if graded and len(fitted) == 2:
-        _mark_probabilities(ax, across, up, votes[..., 1])
-    _scatter(ax, values, truth, known, getattr(y, "name", None))
+    dotted = (
+        _mark_probabilities(ax, across, up, votes[..., 1]) if graded and len(fitted) == 2 else {}
+    )
+    _legend(ax, [*_scatter(ax, values, truth, known), *dotted.values()], [*known, *dotted], y)
     ax.set(xlim=extent[:2], ylim=extent[2:])
     return style.label(ax, x=names[0], y=names[1])
 
@@ -85,24 +90,26 @@ def components(pca: Any, X: Any, *, ax: Axes | None = None) -> Axes:
             f"X has {len(names)} features and the PCA was fitted on {pca.components_.shape[1]}. "
             "Pass the table that it was fitted on, of two features or more."
         )
-    ax = style.axes(ax)
+    ax = style.axes(ax, _SIZE)
     area = 0.6 * _marker_area(len(values))
     ax.scatter(values[:, 0], values[:, 1], s=area, color="#A9B4BD", linewidths=0)
     centre, arrows, entries = pca.mean_[:2], [], []
     for k, direction in enumerate(pca.components_[:2]):
         tip = centre + 2 * np.sqrt(pca.explained_variance_[k]) * direction[:2]
         head = {"arrowstyle": "-|>", "mutation_scale": 18, "shrinkA": 0, "shrinkB": 0}
-        look = {"color": style.colour(k), "linewidth": 2.5}
+        look: dict[str, Any] = {"color": style.colour(k), "linewidth": 2.5}
         ax.annotate("", tip, centre, arrowprops=head | look)
-        # The marker tells the arrows apart without colour, and brings the tip into view.
-        x, y = (centre + tip) / 2
-        arrows.append(ax.scatter(x, y, s=70, zorder=4, **style.points(k)))
+        # A number past the tip tells the arrows apart without colour.
+        beyond = 9 * direction[:2] / (np.linalg.norm(direction[:2]) or 1)
+        ax.annotate(str(k + 1), tip, beyond, textcoords="offset points", **_NUMBER)
+        arrows.append(Line2D([], [], **look))
         ax.update_datalim([tip])
         entries.append(f"component {k + 1}: {pca.explained_variance_ratio_[k]:.1%} of the variance")
     # Right angles look right only when both axes have one scale.
     ax.set_aspect("equal", adjustable="datalim")
     ax.autoscale_view()
-    style.legend(ax, arrows, entries)
+    ax.yaxis.labelpad = 12  # That moves the ticks after the layout has made room for them.
+    style.legend_below(ax, arrows, entries)
     return style.label(ax, x=names[0], y=names[1], title="Principal directions")
 
 
@@ -120,27 +127,18 @@ def _marker_area(rows: int) -> float:
     return float(np.clip(700 / np.sqrt(rows), 6, 46))
 
 
-def _scatter(ax: Axes, values: Floats, truth: NDArray[Any], known: list[Any], title: Any) -> None:
-    area = _marker_area(len(values))
-    marks = [
-        ax.scatter(
-            values[truth == name, 0], values[truth == name, 1], area, zorder=3, **style.points(k)
-        )
-        for k, name in enumerate(known)
-    ]
-    # Looking for the emptiest corner is slow among many points, and a long legend fits in none.
-    crowded = len(known) > 5 or len(values) > 5_000
-    place = {"loc": "center left", "bbox_to_anchor": (1, 0.5)} if crowded else {}
-    style.legend(
-        ax,
-        marks,
-        known,
-        title=title or None,
-        markerscale=np.sqrt(46 / area),
-        ncols=1 + (len(known) - 1) // 15,
-        handletextpad=0.2,
-        **place,
-    )
+def _scatter(ax: Axes, values: Floats, truth: NDArray[Any], known: list[Any]) -> list[Artist]:
+    marks: list[Artist] = []
+    for k, name in enumerate(known):
+        look, rows = style.points(k), values[truth == name]
+        area = _marker_area(len(values)) * _EVEN_INK.get(look["marker"], 1.3)
+        marks.append(ax.scatter(rows[:, 0], rows[:, 1], area, zorder=3, **look))
+    return marks
+
+
+def _legend(ax: Axes, handles: list[Artist], entries: list[Any], y: Any) -> None:
+    title, scale = getattr(y, "name", None) or None, np.sqrt(_marker_area(1) / _marker_area(len(y)))
+    style.legend_below(ax, handles, entries, title=title, markerscale=scale)
 
 
 def _span(column: Floats) -> Floats:
@@ -176,13 +174,12 @@ def _tint(votes: Floats) -> Floats:
     return tint
 
 
-def _mark_probabilities(ax: Axes, across: Floats, up: Floats, event: Floats) -> None:
-    """Dotted lines at 10% and 90%, unless the probability moves in jumps, as votes do."""
+def _mark_probabilities(ax: Axes, across: Floats, up: Floats, event: Floats) -> dict[str, Artist]:
+    """Dotted lines at 10% and 90%, unless the probability moves in jumps, and their legend."""
     levels = [level for level in (0.1, 0.9) if event.min() < level < event.max()]
     if not levels or len(np.unique(event)) < _GRID // 2:
-        return
+        return {}
     lines = ax.contour(
-        across, up, event, levels, colors=style.MUTED, linewidths=1, linestyles=":", zorder=1
+        across, up, event, levels, colors=style.INK, linewidths=1, linestyles=":", zorder=1
     )
-    for text in ax.clabel(lines, fmt="p = %g", fontsize=9, colors=style.INK):
-        text.set(path_effects=_HALO, zorder=4)
+    return {"p = " + ", ".join(map(str, levels)): lines.legend_elements()[0][0]}

@@ -34,21 +34,25 @@ def history(models: Any, *, ax: Axes | None = None) -> Axes:
         if isinstance(model.history_, History):
             curves.append((name, model.history_.step, model.history_.loss))
             continue
-        prefix = f"{name}, " if len(runs) > 1 else ""
         for k, climb in enumerate(model.history_[: len(style.COLOURS)]):
-            curves.append((f"{prefix}component {k + 1}", climb.step, climb.variance))
-    lines = [ax.plot(*curve[1:], **style.line(k))[0] for k, curve in enumerate(curves)]
-    style.legend(ax, lines, [curve[0] for curve in curves])
+            parts = [name] * (len(runs) > 1) + [f"component {k + 1}"] * (model.n_components_ > 1)
+            curves.append((", ".join(parts) or name, climb.step, climb.variance))
+    # A dot marks each end, and is all there is of a climb that began at the top.
+    lines = [
+        ax.plot(step, height, marker="o", markevery=[-1], **style.line(k))[0]
+        for k, (_, step, height) in enumerate(curves)
+    ]
+    style.legend(ax, lines, [curve[0] for curve in curves], markerscale=0)
     ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
 
     first = runs[0][1]
     if not isinstance(first.history_, History):
-        ax.set_ylim(bottom=0)
         return style.label(ax, x="step", y="variance along the direction", title="Gradient ascent")
     # A run that blew up leaves by the top, and does not flatten the others.
-    start = first.history_.loss[0]
-    calm = any(loss.max() <= 4 * start for _, _, loss in curves)
-    ax.set_ylim(0, min(ax.get_ylim()[1], 4 * start) if calm else None)
+    ceiling = 4 * first.history_.loss[0]
+    peaks = [loss.max() for _, _, loss in curves]
+    if min(peaks) <= ceiling < max(peaks):
+        ax.set_ylim(0, ceiling)
     in_batches = any(model.batch_size for _, model in runs)
     return style.label(
         ax,
@@ -93,21 +97,24 @@ def descent(
     across, up = np.linspace(visited.min(axis=0) - margin, visited.max(axis=0) + margin, _GRID).T
     surface = _surface(first, values, truth == first.classes_[1], pair, across, up)
 
-    ax = style.axes(ax, grid=False)
+    ax = style.axes(ax, (6.4, 5.2), grid=False)
     # Levels crowd towards the bottom, where the loss is flat and the way ends.
     levels = surface.min() + (np.ptp(surface) or 1) * np.linspace(0, 1, 13) ** 2.5
-    ax.contourf(across, up, surface, levels, colors=_DEPTHS(np.linspace(0, 1, 12)), extend="both")
+    ax.contourf(across, up, surface, levels, colors=_DEPTHS(np.linspace(0, 1, 12)))
     contours = ax.contour(across, up, surface, levels[1:-1], colors="#8793A0", linewidths=0.6)
     ax.clabel(contours, levels[2:-1:2], fmt="%.2g", fontsize=8, colors=style.MUTED)
     lines = []
     for k, way in enumerate(ways):
-        look = style.line(k)
-        look.update(linewidth=1.5, marker=style.points(k)["marker"])
-        lines += ax.plot(*way.T, markersize=4, markevery=_spaced(way / margin), **look)
+        look: dict[str, Any] = {
+            "color": style.colour(k),
+            "marker": style.points(k)["marker"],
+            "linewidth": 1.2,
+        }
+        lines += ax.plot(*way.T, markersize=4.5, markevery=_spaced(way / margin), **look)
         ax.plot(*way[-1], "*", color=style.colour(k), markersize=15, mec="white", zorder=4)
     start = ax.scatter(0, 0, s=50, color="white", edgecolors=style.INK, zorder=5)
     end = ax.scatter([], [], s=110, color=style.INK, marker="*", linewidths=0)
-    style.legend(ax, [*lines, start, end], [*(name for name, _ in runs), "start", "end"])
+    style.legend_below(ax, [*lines, start, end], [*(name for name, _ in runs), "start", "end"])
     titles = ["intercept", *(f"coefficient of {name}" for name in names)]
     held = ", other weights at their last values" * (len(names) + first.fit_intercept > 2)
     return style.label(ax, x=titles[pair[0]], y=titles[pair[1]], title=f"The loss{held}")
@@ -156,5 +163,5 @@ def _surface(
 def _spaced(way: Floats) -> list[int]:
     """The steps that get a marker: those far enough along the way not to hide the one before."""
     travelled = np.cumsum(np.linalg.norm(np.diff(way, axis=0, prepend=way[:1]), axis=1))
-    marked: list[int] = np.unique(travelled // 0.12, return_index=True)[1].tolist()
+    marked: list[int] = np.unique(travelled // 0.18, return_index=True)[1].tolist()
     return marked

@@ -114,3 +114,19 @@ def legend(ax: Axes, handles: Iterable[Artist], names: Iterable[object], **optio
     for entry in (*box.get_texts(), box.get_title()):
         entry.set(**text)
     return box
+
+
+def legend_below(
+    ax: Axes, handles: Iterable[Artist], names: Iterable[object], **options: Any
+) -> Legend:
+    """A legend under the x label, where it hides no data, in as many columns as fit."""
+    names = [str(name) for name in names]
+    assert ax.figure is not None
+    # The axes are not laid out yet, and will grow a little.
+    room = 1.15 * ax.bbox.width / ax.figure.dpi * 72 / mpl.rcParams["font.size"]
+    # Widths are in font sizes: a Latin letter takes about 0.55, a Chinese one 1, a handle 3.
+    widths = [3 + sum(0.55 if letter.isascii() else 1 for letter in name) for name in names]
+    columns = len(names) if sum(widths) < room else max(1, int(room / max(widths)))
+    place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 3.8}
+    spacing = {"handlelength": 1.5, "handletextpad": 0.5, "columnspacing": 1.1, "borderpad": 0}
+    return legend(ax, handles, names, ncols=columns, frameon=False, **place, **spacing, **options)
