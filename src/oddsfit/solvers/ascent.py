@@ -12,9 +12,12 @@ from numpy.linalg import norm
 
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.history import Ascent
+from oddsfit.core.threads import workers
 
 # Rows reduced at a time: few enough to stay in cache, so that tall data is never copied whole.
-_BLOCK = 4096
+_BLOCK = 1024
+# Runs of blocks for the threads to share. The number is fixed, so the answer is too.
+_CHUNKS = 8
 # A spread this far below the data's own is what rounding left of the directions removed.
 _ROUNDING = 4 * np.finfo(np.float64).eps
 
@@ -35,13 +38,16 @@ def spread(X: Floats, mean: Floats) -> Floats:
     rows. Forming the covariance itself would lose half the digits of the smallest components.
     """
     n, p = X.shape
-    R = np.empty((0, p))
     block = max(_BLOCK, 4 * p)
-    for start in range(0, n, block):
-        R = np.vstack([R, X[start : start + block] - mean])
-        if len(R) > p:
-            R = np.asarray(np.linalg.qr(R, mode="r"))
-    scaled: Floats = R / np.sqrt(n - 1)
+    count = min(_CHUNKS, -(-n // block))
+
+    def reduce_chunk(index: int) -> Floats:
+        R = np.empty((0, p))
+        for start in range(index * block, n, count * block):
+            R = _reduced([R, X[start : start + block] - mean])
+        return R
+
+    scaled: Floats = _reduced(workers.map(reduce_chunk, count)) / np.sqrt(n - 1)
     return scaled
 
 
@@ -117,3 +123,9 @@ def _without(directions: Floats, rows: Floats) -> Floats:
 def _unit(w: Floats) -> Floats:
     unit: Floats = w / norm(w)
     return unit
+
+
+def _reduced(parts: list[Floats]) -> Floats:
+    """At most p rows with the same sums of squares and products as all of these."""
+    rows = np.vstack(parts)
+    return np.asarray(np.linalg.qr(rows, mode="r")) if len(rows) > rows.shape[1] else rows

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.contour import ContourSet
 from numpy.testing import assert_allclose
@@ -51,10 +52,11 @@ def test_contours_are_the_objective_and_the_way_is_the_history(pair):
 
 
 def test_a_pipelines_descent_is_drawn_on_the_columns_that_it_saw():
-    raw = IRIS.data[50:, :2]
+    raw = pd.DataFrame(IRIS.data[50:, :2], columns=["length", "width"])
     pipeline = make_pipeline(StandardScaler(), GradientLogisticRegression(max_iter=50)).fit(raw, y)
     through, direct = plot.descent(pipeline, raw, y), plot.descent(fitted(), X, y)
     assert_allclose(through.collections[0].levels, direct.collections[0].levels)
+    assert through.get_xlabel() == "coefficient of length"
 
 
 @pytest.mark.parametrize(

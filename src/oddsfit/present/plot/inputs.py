@@ -4,6 +4,7 @@ from typing import Any
 
 import narwhals as nw
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from oddsfit.core.arrays import Floats
@@ -67,12 +68,21 @@ def like(X: Any, values: Floats) -> Any:
     return nw.from_dict(columns, backend=frame.implementation).to_native()
 
 
+def _transformed(steps: Any, X: Any) -> Any:
+    """X after a pipeline's steps, with its columns' names if every step passes them on."""
+    values = steps.transform(X)
+    named = all(hasattr(step, "get_feature_names_out") for _, step in steps.steps)
+    if named and isinstance(values, np.ndarray):
+        return pl.DataFrame(values, list(steps.get_feature_names_out()), orient="row")
+    return values
+
+
 def unwrap(model: Any, needs: str, X: Any = None) -> tuple[Any, Any]:
     """The fitted estimator at the end of a pipeline or a search, and X as it sees it."""
     model = getattr(model, "best_estimator_", model)
     if hasattr(model, "steps"):
         if X is not None and len(model) > 1:
-            X = model[:-1].transform(X)
+            X = _transformed(model[:-1], X)
         return unwrap(model[-1], needs, X)
     if not hasattr(model, needs):
         raise InputError(
