@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from oddsfit.estimators.logistic_cv import LogisticRegressionCV as LogisticRegressionCV
     from oddsfit.estimators.path import logistic_path as logistic_path
     from oddsfit.estimators.pca import GradientPCA as GradientPCA
+    from oddsfit.model.fitting import fit as fit
+    from oddsfit.model.fitting import load as load
+    from oddsfit.model.model import Model as Model
 
 # Each name loads on first use, so that `import oddsfit` costs nothing.
 _HOMES: dict[str, str] = {
@@ -21,6 +24,9 @@ _HOMES: dict[str, str] = {
     "LogisticRegression": "oddsfit.estimators.logistic",
     "LogisticRegressionCV": "oddsfit.estimators.logistic_cv",
     "logistic_path": "oddsfit.estimators.path",
+    "Model": "oddsfit.model.model",
+    "fit": "oddsfit.model.fitting",
+    "load": "oddsfit.model.fitting",
     "plot": "oddsfit.plot",
 }
 

@@ -1,0 +1,56 @@
+"""The `oddsfit` command: its subcommands, and one line for anything that goes wrong."""
+
+import io
+import sys
+from collections.abc import Sequence
+from typing import Annotated, NoReturn
+
+import typer
+
+from oddsfit.cli import commands
+from oddsfit.core.errors import InputError
+from oddsfit.core.words import printable
+
+app = typer.Typer(
+    help="Logistic regression from a table: fit, check, predict and export.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (commands.fit, commands.predict, commands.evaluate, commands.export):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("oddsfit", version("oddsfit"))
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version)
+    ] = False,
+) -> None:
+    """Holds the options that come before a subcommand."""
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Run the shell. It exits with 1 for bad input, and 2 for a bad command line."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
+            stream.reconfigure(errors="backslashreplace")
+    given = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    try:
+        sys.exit(app(given, prog_name="oddsfit", standalone_mode=False))
+    except InputError as error:
+        problem, status = str(error), 1
+    except MemoryError:
+        problem, status = "There is not enough memory. Use fewer rows, terms or levels.", 1
+    except typer.TyperException as error:
+        problem, status = f"{error.format_message()} See oddsfit --help.", 2
+    print(f"Error: {printable(problem)}", file=sys.stderr)
+    sys.exit(status)

@@ -1,0 +1,101 @@
+"""The subcommands that fit and use a model. Results go to stdout, and notes to stderr."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import typer
+
+import oddsfit
+from oddsfit.cli.options import fit_options, reading_options, takes
+from oddsfit.core.errors import InputError
+from oddsfit.core.words import printable
+
+Data = Annotated[
+    str, typer.Argument(metavar="FILE", help="CSV, TSV, xlsx or Parquet; - for standard input.")
+]
+ModelFile = Annotated[str, typer.Argument(metavar="MODEL", help="A file from fit --save.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Threshold = Annotated[float | None, typer.Option(help="A cut-off in place of the model's.")]
+
+
+@takes(fit_options, reading_options)
+def fit(
+    file: Data,
+    save: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Save the model as JSON.")
+    ] = None,
+    json: Json = False,
+    **options: Any,
+) -> None:
+    """Fit a model, and print its coefficients, odds ratios and p-values."""
+    protect_inputs(save, file)
+    model = oddsfit.fit(file, **options)
+    if save is not None:
+        model.save(save)
+    print(_as_json(model.to_dict()) if json else model.summary(notes=False), flush=True)
+    for note in model.notes if json else model.fitted.notes:
+        print(f"Note: {printable(note)}", file=sys.stderr)
+
+
+@takes(reading_options)
+def predict(
+    model: ModelFile,
+    file: Data,
+    output: Annotated[
+        str | None,
+        typer.Option("--output", "-o", metavar="FILE", help="CSV, TSV, xlsx or Parquet."),
+    ] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Add each row's reasons.")] = False,
+    threshold: Threshold = None,
+    **reading: Any,
+) -> None:
+    """Write every row with its probability and prediction, as CSV unless -o says otherwise."""
+    from oddsfit.tables.writing import check_format, write_table
+
+    output = None if output == "-" else output
+    if output is not None:
+        check_format(output)
+    protect_inputs(output, model, file)
+    scored = oddsfit.load(model).predict(
+        file, explain=explain, threshold=threshold, keep_input=True, **reading
+    )
+    write_table(scored, output)
+
+
+@takes(reading_options)
+def evaluate(
+    model: ModelFile, file: Data, threshold: Threshold = None, json: Json = False, **reading: Any
+) -> None:
+    """Measure how well a model predicts rows whose target is known."""
+    from oddsfit.present.summary import metrics_text
+
+    metrics = oddsfit.load(model).evaluate(file, threshold=threshold, **reading)
+    print(_as_json(metrics) if json else metrics_text(metrics))
+
+
+def export(
+    model: ModelFile,
+    sql: Annotated[str, typer.Option(metavar="DIALECT", help="sqlite, duckdb, postgres, ...")],
+    table: Annotated[str, typer.Option(metavar="NAME", help="The table to score.")] = "data",
+) -> None:
+    """Print one SELECT that adds the model's probability to a table."""
+    # As bytes: a level that the terminal's encoding lacks must not change in the query.
+    sys.stdout.buffer.write(f"{oddsfit.load(model).to_sql(sql, table)};\n".encode())
+    sys.stdout.flush()
+
+
+def protect_inputs(output: str | None, *inputs: str) -> None:
+    """Refuse to write over a file that the command reads."""
+    if output is not None and (written := Path(output).expanduser()).is_file():
+        for path in (Path(each).expanduser() for each in inputs):
+            if path.is_file() and written.samefile(path):
+                raise InputError(f"{output} is an input of this command. Write to another file.")
+
+
+def _as_json(result: Any) -> str:
+    """Strict JSON in ASCII, with null for an odds ratio that overflows."""
+    import json
+
+    return json.dumps(msgspec.json.decode(msgspec.json.encode(result)), indent=2)

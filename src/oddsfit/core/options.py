@@ -1,0 +1,209 @@
+"""The options of a fit to a table. Each is declared here once, for Python and the shell."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
+from typing import Any, Literal, get_args
+
+import msgspec
+import numpy as np
+
+from oddsfit.core.errors import InputError
+
+DEFAULT_FOLDS = 5
+MAX_FOLDS = 100  # More folds cost time and tell no more.
+
+_MODEL, _CLEAN, _TUNE, _CHECK = "Model", "Cleaning", "Selection and penalty", "Validation"
+_INFER, _DESCENT = "Inference", "Textbook gradient descent"
+
+
+def _option(group: str, help: str, default: Any = None, metavar: str | None = None) -> Any:
+    return field(default=default, metadata={"group": group, "help": help, "metavar": metavar})
+
+
+def _column(group: str, help: str, default: Any = None) -> Any:
+    return _option(group, help, default, "COLUMN")
+
+
+def flag(name: str) -> str:
+    """An option as the shell spells it."""
+    return "--" + name.replace("_", "-")
+
+
+@dataclass(frozen=True)
+class FitOptions:
+    """Everything that can be asked of `oddsfit.fit` and `oddsfit fit`, but how to read the file."""
+
+    target: str | None = _column(_MODEL, "The column to predict, from all the others.")
+    formula: str | None = _option(_MODEL, 'The model, as in "bad ~ log(income) + C(region)".')
+    positive: str | None = _option(
+        _MODEL, "The event. By default 1, true or yes, else the last class.", metavar="CLASS"
+    )
+    reference: tuple[str, ...] = _option(
+        _MODEL, "The baseline of a column or of the target. Repeatable.", (), "COLUMN=LEVEL"
+    )
+    exclude: tuple[str, ...] = _column(_MODEL, "A column to leave out. Repeatable.", ())
+    offset: str | None = _column(_MODEL, "Added to the log-odds, with no coefficient.")
+    weights: str | None = _column(_MODEL, "How many cases each row stands for.")
+    sampling_weights: str | None = _column(_MODEL, "Survey weights, with sandwich errors.")
+
+    missing: Literal["drop", "median", "mean", "regression", "interpolate", "error"] | None = (
+        _option(_CLEAN, "What to do with gaps: drop, or median with a penalty or selection.")
+    )
+    order_by: str | None = _column(_CLEAN, "The column to interpolate along.")
+    outliers: Literal["iqr", "sigma"] | None = _option(
+        _CLEAN, "Clip at the box-plot fences, or at three standard deviations."
+    )
+    standardize: bool = _option(_CLEAN, "Show coefficients per standard deviation.", False)
+
+    select: Literal["correlation", "chi2", "mutual-info"] | None = _option(
+        _TUNE, "Keep the columns most related to the target."
+    )
+    keep: int | None = _option(_TUNE, "How many columns to select: 10.", metavar="K")
+    pca: int | None = _option(_TUNE, "Fit on this many principal components.", metavar="K")
+    penalty: Literal["ridge", "lasso", "elasticnet", "none"] | None = _option(
+        _TUNE, "By default none, or ridge when terms outnumber rows."
+    )
+    strength: float | None = _option(_TUNE, "The penalty's strength, if not by cross-validation.")
+    l1_ratio: float | None = _option(_TUNE, "The lasso's share of an elastic net: 0.5.")
+
+    test_size: float | None = _option(_CHECK, "The share of rows to hold out and test on.")
+    cv: int | None = _option(_CHECK, "Cross-validate every step in K folds.", metavar="K")
+    seed: int = _option(_CHECK, "Seeds the test rows and the folds.", 0)
+    threshold: float | None = _option(_CHECK, "The least probability that predicts the event: 0.5.")
+    cost_fp: float | None = _option(_CHECK, "The cost of a false alarm, to choose the threshold.")
+    cost_fn: float | None = _option(_CHECK, "The cost of a missed event, to choose the threshold.")
+
+    level: float = _option(_INFER, "The confidence level of intervals.", 0.95)
+
+    solver: Literal["auto", "gradient"] = _option(
+        _DESCENT, "gradient is plain descent from zero, for learning how it works.", "auto"
+    )
+    learning_rate: float | Literal["auto"] | None = _option(
+        _DESCENT, "The size of its steps, or auto: 0.01.", metavar="RATE"
+    )
+    max_iter: int | None = _option(_DESCENT, "The most steps that it takes: 10000.")
+
+    @classmethod
+    def given(cls, options: Mapping[str, Any], others: tuple[str, ...] = ()) -> "FitOptions":
+        """Check what a user gave. `others` are valid names elsewhere, for suggestions."""
+        declared = {each.name: each.type for each in fields(cls)}
+        for name in options.keys() - declared.keys():
+            nearest = get_close_matches(name, [*declared, *others], n=1)
+            hint = f" Did you mean {nearest[0]}?" if nearest else ""
+            raise InputError(f"There is no option {name}.{hint}")
+        return cls(
+            **{
+                name: _typed(name, value, declared[name])
+                for name, value in options.items()
+                if value is not None
+            }
+        )
+
+    def __post_init__(self) -> None:
+        for name, (allowed, words) in _RANGES.items():
+            if isinstance(value := getattr(self, name), int | float) and not allowed(value):
+                raise InputError(f"{flag(name)} must be {words}, not {value}.")
+        for one, other in _EXCLUSIVE:
+            if self._has(one) and self._has(other):
+                raise InputError(f"{flag(one)} and {flag(other)} cannot be combined. Give one.")
+        for one, needed in _NEEDS:
+            if self._has(one) and not any(map(self._has, needed)):
+                raise InputError(f"{flag(one)} needs {' or '.join(map(flag, needed))}.")
+        for pair in self.reference:
+            if "=" not in pair:
+                raise InputError(f'--reference takes COLUMN=LEVEL, not "{pair}".')
+
+    def _has(self, option: str) -> bool:
+        """Whether an option is given: "cv" with any value, "penalty ridge" with that one."""
+        name, _, choice = option.partition(" ")
+        value = getattr(self, name)
+        return bool(value == choice if choice else value not in (None, (), "none"))
+
+    @property
+    def references(self) -> dict[str, str]:
+        """The chosen baseline of each column."""
+        pairs = (pair.partition("=") for pair in self.reference)
+        return {name.strip(): level for name, _, level in pairs}
+
+    @property
+    def roles(self) -> dict[str, str]:
+        """The columns, by option, that a row needs and that are not predictors."""
+        names = ("offset", "weights", "sampling_weights")
+        return {name: column for name in names if (column := getattr(self, name)) is not None}
+
+    @property
+    def penalized(self) -> bool:
+        """Whether there is a penalty."""
+        return self._has("penalty")
+
+    @property
+    def fills(self) -> bool:
+        """Whether training rows with gaps are filled, not left out."""
+        if self.missing is None:
+            return self.penalized or self.select is not None
+        return self.missing not in ("drop", "error")
+
+
+_SHARE = (lambda value: 0 < value < 1, "between 0 and 1")
+_POSITIVE = (lambda value: 0 < value < np.inf, "above 0")
+_RANGES: dict[str, tuple[Any, str]] = {
+    **dict.fromkeys(["test_size", "threshold", "level", "l1_ratio"], _SHARE),
+    **dict.fromkeys(["keep", "pca", "strength", "cost_fp", "cost_fn"], _POSITIVE),
+    **dict.fromkeys(["learning_rate", "max_iter"], _POSITIVE),
+    "cv": (lambda value: 2 <= value <= MAX_FOLDS, f"between 2 and {MAX_FOLDS:,}"),
+    "seed": (lambda value: 0 <= value < 2**63, "a whole number from 0"),
+}
+_EXCLUSIVE = [
+    ("target", "formula"),
+    ("weights", "sampling_weights"),
+    ("threshold", "cost_fp"),
+    ("threshold", "cost_fn"),
+    ("solver gradient", "penalty"),
+]
+_NEEDS = [
+    ("missing interpolate", ["order_by"]),
+    ("order_by", ["missing interpolate"]),
+    ("keep", ["select"]),
+    ("strength", ["penalty"]),
+    ("l1_ratio", ["penalty elasticnet"]),
+    ("cost_fp", ["cost_fn"]),
+    ("cost_fn", ["cost_fp"]),
+    ("learning_rate", ["solver gradient"]),
+    ("max_iter", ["solver gradient"]),
+]
+
+
+def _typed(name: str, value: Any, declared: Any) -> Any:
+    """A value in its declared type, from any of the forms in which Python users give it."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    if declared == tuple[str, ...]:
+        if isinstance(value, Mapping):
+            value = [f"{key}={item}" for key, item in value.items()]
+        elif isinstance(value, str) or not hasattr(value, "__iter__"):
+            value = [value]
+        value = [str(item) for item in value]
+    elif declared == str | None and isinstance(value, int | float):
+        value = str(value)
+    elif name == "learning_rate" and value != "auto":
+        declared = float
+    try:
+        return msgspec.convert(value, declared, strict=False)
+    except msgspec.ValidationError:
+        words = ", ".join(choices(declared)) or _TYPE_WORDS.get(declared, "a number")
+        raise InputError(f"{flag(name)} takes {words}, not {value!r}.") from None
+
+
+_TYPE_WORDS = {
+    bool: "True or False",
+    str | None: "text",
+    int: "a whole number",
+    int | None: "a whole number",
+}
+
+
+def choices(declared: Any) -> list[str]:
+    """The words that an option's type allows."""
+    parts = get_args(declared)
+    return [w for part in parts for w in ([part] if isinstance(part, str) else choices(part))]

@@ -1,0 +1,77 @@
+"""What a fit and an evaluation find, as plain records. The model file stores them as they are."""
+
+from typing import Literal, TypeAlias
+
+import msgspec
+import numpy as np
+
+Label: TypeAlias = str | int | float
+Method: TypeAlias = Literal["mle", "firth", "penalized", "gradient"]
+
+
+class Record(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Frozen plain data that can be written as JSON, and is checked when it is read back."""
+
+
+class Estimate(Record, frozen=True, eq=False):
+    """Coefficients in the columns' own units, and what is known about them.
+
+    Attributes:
+        coef: A row for each class after the baseline: the intercept, then the matrix's columns.
+        mean, sd: Of each column of the matrix, in the training rows.
+        covariance: Of `coef.ravel()`. None where p-values would not be valid; a note says why.
+        parameters: How many were free, for AIC and BIC. None where these do not apply.
+        strength: The penalty, on glmnet's scale: for each row, on standardised columns.
+    """
+
+    method: Method
+    coef: np.ndarray
+    mean: np.ndarray
+    sd: np.ndarray
+    loglik: float
+    null_loglik: float | None = None
+    parameters: int | None = None
+    strength: float | None = None
+    converged: bool = True
+    covariance: np.ndarray | None = None
+
+
+class Account(Record, frozen=True):
+    """What became of the table's rows and columns.
+
+    Attributes:
+        n: The rows fitted; with counts as weights, their sum.
+        gaps: By column, the missing values among the rows left out. A row can have several.
+        columns_left_out: The reason for each.
+    """
+
+    source: str
+    rows_read: int
+    rows_used: int
+    n: int
+    rows_with_gaps: int = 0
+    gaps: dict[str, int] = {}
+    rows_without_weight: int = 0
+    rows_held_out: int = 0
+    columns_left_out: dict[str, str] = {}
+
+
+class Metrics(Record, frozen=True, omit_defaults=False):
+    """How well probabilities predict classes.
+
+    `confusion_matrix[i][j]` counts `classes[i]` predicted as `classes[j]`. With two classes,
+    precision, recall and F1 are the event's. With more they, and the AUC (each class against the
+    rest), are means over the classes. A figure that is undefined is None.
+    """
+
+    n: int | float
+    classes: tuple[Label, ...]
+    threshold: float | None
+    accuracy: float
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    auc: float | None
+    log_loss: float
+    brier: float
+    confusion_matrix: tuple[tuple[int | float, ...], ...]

@@ -1,0 +1,63 @@
+"""The model file: readable JSON, checked when it is read. Nothing in it is ever executed."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from oddsfit.core.errors import InputError
+from oddsfit.core.files import atomic_path
+from oddsfit.workflow.fitted import Fitted
+
+FORMAT, VERSION = "oddsfit-model", 1
+MAX_BYTES = 500_000_000  # Five times a model with the largest covariance.
+
+
+class _Envelope(msgspec.Struct):
+    format: str
+    format_version: int
+    model: msgspec.Raw = msgspec.Raw(b"null")
+
+
+def write_model(fitted: Fitted, path: str | os.PathLike[str]) -> None:
+    """Write the file, or leave what was there."""
+    content = {"format": FORMAT, "format_version": VERSION, "model": fitted}
+    text = msgspec.json.format(msgspec.json.encode(content, enc_hook=np.ndarray.tolist), indent=1)
+    # A list of numbers reads better on one line. A JSON string holds no raw line break.
+    text = re.sub(rb"\[\n[-+\d\s.,e]+\]", lambda found: b"".join(found[0].split()), text)
+    with atomic_path(path) as temporary:
+        temporary.write_bytes(text + b"\n")
+
+
+def read_model(path: str | os.PathLike[str]) -> Fitted:
+    """Read the file, or say what is wrong with it."""
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read the model {path}: {error.strerror}.") from None
+    remedy = "Give a file written by oddsfit fit --save."
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{path} is over {MAX_BYTES:,} bytes, too large for a model. {remedy}")
+    try:
+        envelope = msgspec.json.decode(content.removeprefix(b"\xef\xbb\xbf"), type=_Envelope)
+        if envelope.format != FORMAT or envelope.format_version < 1:
+            raise ValueError("it has another format")
+        if envelope.format_version <= VERSION:
+            fitted = msgspec.json.decode(envelope.model, type=Fitted, dec_hook=_array)
+            fitted.check()
+            return fitted
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        reason = str(error).rstrip(".")[:200]
+        raise InputError(f"{path} is not a model, or is damaged: {reason}. {remedy}") from None
+    raise InputError(
+        f"{path} has format version {envelope.format_version}, and this oddsfit reads up to "
+        f"{VERSION}. Upgrade oddsfit to use the newer file."
+    )
+
+
+def _array(_: type, value: Any) -> Any:
+    return np.array(msgspec.convert(value, list[float | list[float]]), dtype=np.float64)

@@ -1,0 +1,47 @@
+"""`oddsfit.fit` and `oddsfit.load`."""
+
+import os
+from functools import partial
+from typing import Any
+
+from oddsfit.core.errors import InputError
+from oddsfit.core.options import FitOptions
+from oddsfit.core.progress import stage
+from oddsfit.model.file import read_model
+from oddsfit.model.model import READ_OPTIONS, Model
+from oddsfit.tables.reading import ReadOptions, read_table
+from oddsfit.workflow.plan import columns_to_read
+from oddsfit.workflow.run import run_fit
+
+
+def fit(
+    data: Any, formula: str | None = None, *, target: str | None = None, **options: Any
+) -> Model:
+    """Fit a logistic regression to a table.
+
+    Args:
+        data: A path (CSV, TSV, xlsx, Parquet), a pandas frame or a Polars frame.
+        formula: The model, as in "bad ~ log(income) + C(region)".
+        target: In place of a formula, the column to predict from all the others.
+        options: Any option of `oddsfit fit --help`, with underscores: `missing="median"`,
+            `penalty="lasso"`, `test_size=0.2`, `reference={"region": "West"}`, `sheet="2024"`.
+
+    >>> import polars as pl
+    >>> cured = ["no", "no", "yes", "no", "yes", "yes"]
+    >>> doses = pl.DataFrame({"dose": [1, 1, 1, 2, 2, 2], "cured": cured})
+    >>> model = fit(doses, target="cured")
+    >>> model.positive_class, round(model.coefficients()["odds_ratio"][1], 6)
+    ('yes', 4.0)
+    """
+    reading = ReadOptions(**{name: options.pop(name) for name in READ_OPTIONS if name in options})
+    chosen = FitOptions.given({"formula": formula, "target": target, **options}, READ_OPTIONS)
+    if formula is None and target is None:
+        raise InputError("Say what to predict, with --target COLUMN or --formula TEXT.")
+    with stage("Reading"):
+        table = read_table(data, reading, columns=partial(columns_to_read, chosen))
+    return Model(run_fit(table, chosen), pandas=table.origin.pandas is not None)
+
+
+def load(path: str | os.PathLike[str]) -> Model:
+    """Read a model that `Model.save` or `oddsfit fit --save` wrote."""
+    return Model(read_model(path))

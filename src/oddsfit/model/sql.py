@@ -1,0 +1,214 @@
+"""A model as one SELECT, with every step written out. sqlglot quotes it and speaks the dialect."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import reduce
+from itertools import groupby
+
+import sqlglot
+from sqlglot import exp
+
+from oddsfit.core.errors import InputError
+from oddsfit.model.names import probability_names, unused_name
+from oddsfit.model.sql_cells import Cells, literal
+from oddsfit.tables.design import Block
+from oddsfit.tables.expressions import (
+    Cell,
+    Expression,
+    Gap,
+    Is,
+    Leaf,
+    Operation,
+    Value,
+    balanced,
+    translate,
+)
+from oddsfit.tables.factors import LARGEST_EXPONENT
+from oddsfit.tables.variables import find_level
+from oddsfit.workflow.fitted import Fitted
+
+# Some tens of megabytes of text, which no database would take.
+MAX_NODES = 1_000_000
+_ALIASES = {"postgresql": "postgres", "mssql": "tsql", "sqlserver": "tsql"}
+
+Sql = exp.Expr
+
+
+def to_sql(fitted: Fitted, dialect: str, table: str) -> str:
+    """Every column of `table`, then `probability`; and `prediction`, if a threshold was set."""
+    dialect = _ALIASES.get(dialect.lower(), dialect.lower())
+    if not dialect or dialect not in {each.value for each in sqlglot.Dialects}:
+        raise InputError(
+            f'There is no SQL dialect "{dialect}". Use sqlite, duckdb, postgres, or another '
+            "that sqlglot knows, such as mysql, bigquery or snowflake."
+        )
+    writer, taken = _Writer(fitted, dialect), [*fitted.kinds]
+    names = [unused_name(name, taken) for name in probability_names(fitted.outcome)]
+    added = map(_named, writer.probabilities(), names)
+    query = exp.select(_all_of("t"), *added, copy=False).from_(_table(table), copy=False)
+    if fitted.options.threshold or fitted.options.cost_fp:
+        other, event = map(exp.convert, fitted.outcome.labels.to_list())
+        probability = exp.column(names[0], "scored", quoted=True)
+        reached = exp.GTE(this=probability, expression=literal(fitted.threshold or 0.0))
+        prediction = _named(_choose(reached, event, other), unused_name("prediction", taken))
+        scored = query.subquery(exp.to_identifier("scored", quoted=True), copy=False)
+        query = exp.select(_all_of("scored"), prediction).from_(scored, copy=False)
+    try:
+        level = sqlglot.ErrorLevel.RAISE
+        return query.sql(dialect, copy=False, pretty=True, unsupported_level=level)
+    except sqlglot.UnsupportedError as error:
+        raise InputError(f"The model cannot be written for {dialect}: {error}") from None
+
+
+def _table(name: str) -> exp.Table:
+    """A table's name, with dots after its schema and database. Each part is quoted as it is."""
+    parts = name.split(".")
+    if len(parts) > 3 or not all(parts):
+        raise InputError(f'--table takes a name or schema.name, not "{name}".')
+    named = dict(zip(("table", "db", "catalog"), reversed(parts), strict=False))
+    alias = exp.to_identifier("t", quoted=True)
+    return exp.table_(named["table"], named.get("db"), named.get("catalog"), True, alias)
+
+
+def _all_of(alias: str) -> Sql:
+    return exp.Column(this=exp.Star(), table=exp.to_identifier(alias, quoted=True))
+
+
+def _named(value: Sql, name: str) -> Sql:
+    return exp.Alias(this=value, alias=exp.to_identifier(name, quoted=True))
+
+
+class _Writer:
+    def __init__(self, fitted: Fitted, dialect: str) -> None:
+        self.fitted, self.variables = fitted, fitted.design.by_name
+        self.cells, self.nodes = Cells(dialect), 0
+
+    def probabilities(self) -> list[Sql]:
+        """A class's probability is 1 over the sum of every class's odds against it."""
+        coef, classes = self.fitted.estimate.coef, range(len(self.fitted.outcome.classes))
+        if self.fitted.outcome.binary:
+            return [_share([_apply("-", [literal(0.0), self._score(coef[0].tolist())])])]
+        rows = [0 * coef[0], *coef]
+        return [
+            _share([self._score((rows[j] - rows[k]).tolist()) for j in classes if j != k])
+            for k in classes
+        ]
+
+    def _score(self, coef: list[float]) -> Sql:
+        design, parts = self.fitted.design, [literal(coef[0])]
+        for block, span in zip(design.blocks, design.spans, strict=True):
+            if any(slopes := coef[1 + span.start : 1 + span.stop]):
+                parts.append(self._block(block, slopes))
+        if offset := self.fitted.outcome.offset:
+            parts.append(_apply("fill", [self.cells.number(offset), literal(offset.fill)]))
+        return _sum(parts)
+
+    def _block(self, block: Block, slopes: list[float]) -> Sql:
+        slope = self._by_cell(block.categories, sorted(zip(block.cells, slopes, strict=True)))
+        return slope if block.number is None else _apply("*", [slope, self._number(block.number)])
+
+    def _by_cell(self, categories: Sequence[str], slopes: list[tuple[int, float]]) -> Sql:
+        """Each row's slope, by a CASE on the last category with the others nested in it."""
+        if not categories:
+            return self._leaf(slopes[0][1] if slopes else 0.0)
+        *inner, outer = categories
+        stride = math.prod(len(self.variables.categories[name].levels) for name in inner)
+        by_level = {
+            code: [(cell % stride, slope) for cell, slope in cells]
+            for code, cells in groupby(slopes, lambda each: each[0] // stride)
+        }
+        return self._by_level(
+            outer, lambda code: self._by_cell(inner * (code in by_level), by_level.get(code, []))
+        )
+
+    def _by_level(self, name: str, value: Callable[[int], Sql]) -> Sql:
+        """A missing or unseen level gets the value of the level that fills it."""
+        category = self.variables.categories[name]
+        filled = category.levels.index(category.fill)
+        return self.cells.by_level(category, value, value(filled), skip=filled)
+
+    def _number(self, expression: Expression) -> Sql:
+        return translate(expression, self._leaf, _apply)
+
+    def _leaf(self, leaf: Leaf) -> Sql:
+        self.nodes += 1
+        if self.nodes > MAX_NODES:
+            raise InputError("The model is too large for SQL. Use fewer terms, levels or classes.")
+        numbers, categories = self.variables.numbers, self.variables.categories
+        match leaf:
+            case Cell(name):
+                return self.cells.number(numbers[name])
+            case Value(name) if numbers[name].interpolate_along:
+                raise InputError(
+                    "SQL cannot express --missing interpolate, which needs a row's neighbours. "
+                    "Fit again with --missing median or regression."
+                )
+            case Value(name):
+                return self._number(self.variables.cleaning(name))
+            case Is(name, level):
+                wanted = find_level(categories[name].levels, level)
+                return self._by_level(name, lambda code: literal(float(code == wanted)))
+            case Gap(name) if name in numbers:
+                missing = exp.Is(this=self.cells.number(numbers[name]), expression=exp.Null())
+                return _choose(missing, literal(1.0), literal(0.0))
+            case Gap(name):
+                return self.cells.by_level(categories[name], lambda _: literal(0.0), literal(1.0))
+        assert isinstance(leaf, float)
+        return literal(leaf)
+
+
+def _share(log_odds: list[Sql]) -> Sql:
+    """1 / (1 + the sum of the odds). A score is never NULL, so LEAST and GREATEST are safe."""
+    odds: list[Sql] = [literal(1.0)]
+    for score in log_odds:
+        below = exp.Least(this=score, expressions=[literal(LARGEST_EXPONENT)], ignore_nulls=False)
+        held = exp.Greatest(
+            this=below, expressions=[literal(-LARGEST_EXPONENT)], ignore_nulls=False
+        )
+        odds.append(exp.Exp(this=held))
+    return _apply("/", [literal(1.0), _sum(odds)])
+
+
+def _sum(parts: list[Sql]) -> Sql:
+    """A flat sum, which reads well; a long one in bracketed groups, since databases limit depth."""
+    groups = [parts[start : start + 50] for start in range(0, len(parts), 50)]
+    flat = [reduce(lambda a, b: exp.Add(this=a, expression=b), group) for group in groups]
+    return balanced(flat, lambda a, b: _apply("+", [a, b]))
+
+
+def _choose(test: Sql, then: Sql, otherwise: Sql | None = None) -> Sql:
+    return exp.Case(ifs=[exp.If(this=test, true=then)], default=otherwise)
+
+
+def _clip(value: Sql, low: Sql, high: Sql) -> Sql:
+    """By CASE, because LEAST and GREATEST skip NULL in some databases."""
+    below = exp.If(this=_apply("<", [value.copy(), low.copy()]), true=low)
+    above = exp.If(this=_apply(">", [value.copy(), high.copy()]), true=high)
+    return exp.Case(ifs=[below, above], default=value)
+
+
+_INFIX: dict[Operation, type[exp.Expression]] = {
+    "+": exp.Add, "-": exp.Sub, "*": exp.Mul, "/": exp.Div,
+    "<": exp.LT, "<=": exp.LTE, ">": exp.GT, ">=": exp.GTE, "==": exp.EQ, "!=": exp.NEQ,
+}  # fmt: skip
+_FUNCTIONS: dict[Operation, Callable[..., Sql]] = {
+    "**": lambda x, power: exp.Pow(this=x, expression=power),
+    "log": lambda x: exp.Ln(this=x),
+    "exp": lambda x: exp.Exp(this=x),
+    "sqrt": lambda x: exp.Sqrt(this=x),
+    "abs": lambda x: exp.Abs(this=x),
+    "if": _choose,
+    "unless_zero": lambda x: exp.Nullif(this=x, expression=literal(0.0)),
+    "fill": lambda x, value: exp.Coalesce(this=x, expressions=[value]),
+    "clip": _clip,
+}
+
+
+def _apply(op: Operation, args: list[Sql]) -> Sql:
+    if op in _FUNCTIONS:
+        return _FUNCTIONS[op](*args)
+    if op not in _INFIX:
+        raise InputError(f"SQL cannot express the step {op}.")
+    left, right = (exp.Paren(this=x) if isinstance(x, exp.Binary) else x for x in args)
+    # Every operand is a float already, which `typed` tells sqlglot, so that it adds no cast.
+    return _INFIX[op](this=left, expression=right, **({"typed": True} if op == "/" else {}))

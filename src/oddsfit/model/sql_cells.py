@@ -1,0 +1,104 @@
+"""How SQL reads a table's cells, so that it sees the numbers and levels that `predict` sees."""
+
+import re
+from collections.abc import Callable
+
+from sqlglot import exp
+
+from oddsfit.core.errors import InputError
+from oddsfit.core.results import Label
+from oddsfit.tables.labels import SPACES, fold
+from oddsfit.tables.variables import Category, Number, spellings
+
+# Each reads the column `x` as a float, and as NULL where the database holds a stand-in for a gap.
+_NUMBER = {
+    # SQLite keeps an empty cell or "NA" as text in a number column, and would cast it to 0.
+    "sqlite": "CASE WHEN CAST(x AS REAL) = x OR TYPEOF(x) = 'integer' THEN CAST(x AS REAL) END",
+    "duckdb": "NULLIF(CAST(x AS DOUBLE), 'NaN')",
+    "postgres": "NULLIF(CAST(x AS DOUBLE PRECISION), 'NaN')",
+}
+_DAYS = {
+    "sqlite": "((ROUND(JULIANDAY(x) * 86400000) - 210866760000000) / 86400000.0)",
+    "duckdb": "(EPOCH(CAST(x AS TIMESTAMP)) / 86400)",
+    "postgres": "(CAST(EXTRACT(EPOCH FROM CAST(x AS TIMESTAMP)) AS DOUBLE PRECISION) / 86400)",
+}
+# TRIM alone removes only plain spaces. The others are written as codes, to survive copying.
+_CODES = [ord(space) for space in SPACES]
+_TRIM = {
+    "sqlite": f"TRIM(CAST(x AS TEXT), CHAR({', '.join(map(str, _CODES))}))",
+    "duckdb": f"TRIM(CAST(x AS TEXT), {' || '.join(f'CHR({code})' for code in _CODES)})",
+    "postgres": "BTRIM(CAST(x AS TEXT), U&'" + "".join(f"\\{code:04X}" for code in _CODES) + "')",
+}
+
+
+def literal(value: float) -> exp.Expr:
+    """A float with every digit. The exponent stops databases from reading it as a decimal."""
+    text = repr(float(value))
+    return exp.Literal(this=text if "e" in text else f"{text}e0", is_string=False)
+
+
+class Cells:
+    """Reads the columns of the table `t` in one dialect."""
+
+    def __init__(self, dialect: str) -> None:
+        self.dialect = dialect
+
+    def number(self, variable: Number | Category) -> exp.Expr:
+        """A number, or a date in days."""
+        if isinstance(variable, Number) and variable.date:
+            if self.dialect not in _DAYS:
+                raise InputError(
+                    f'The date column "{variable.name}" can be written only for {", ".join(_DAYS)}.'
+                )
+            return self._filled_in(_DAYS[self.dialect], variable.name)
+        if self.dialect in _NUMBER:
+            return self._filled_in(_NUMBER[self.dialect], variable.name)
+        return exp.cast(_column(variable.name), "DOUBLE")
+
+    def by_level(
+        self,
+        category: Category,
+        value: Callable[[int], exp.Expr],
+        otherwise: exp.Expr,
+        skip: int | None = None,
+    ) -> exp.Expr:
+        """`value(code)` for each level but `skip`; `otherwise` for any other and NULL."""
+        known = {key: code for key, code in spellings(category.levels).items() if code != skip}
+        if not known:
+            return otherwise
+        ifs = [
+            exp.If(this=form, true=value(code))
+            for key, code in known.items()
+            for form in _forms(key, category.levels[code])
+        ]
+        subject = self._label(category.name) if category.is_text else self.number(category)
+        return exp.Case(this=subject, ifs=ifs, default=otherwise)
+
+    def _label(self, name: str) -> exp.Expr:
+        if self.dialect in _TRIM:
+            return exp.Lower(this=self._filled_in(_TRIM[self.dialect], name))
+        return exp.Lower(this=exp.Trim(this=exp.cast(_column(name), "TEXT")))
+
+    def _filled_in(self, template: str, name: str) -> exp.Expr:
+        """A template, as it is written, with the quoted column for `x`."""
+        return exp.Var(this=re.sub(r"\bx\b", lambda _: _column(name).sql(self.dialect), template))
+
+
+def _column(name: str) -> exp.Expr:
+    # Qualified, because SQLite reads an unknown name in quotes as a string, without an error.
+    return exp.column(name, "t", quoted=True)
+
+
+def _forms(key: Label, level: Label) -> list[exp.Expr]:
+    """What a folded cell is compared with.
+
+    LOWER knows only ASCII in SQLite and in PostgreSQL's C locale, and databases differ on a few
+    other letters. So each usual spelling of such a level goes through the database's own LOWER.
+    """
+    if not isinstance(key, str):
+        return [literal(key)]
+    if key.isascii():
+        return [exp.Literal.string(key)]
+    cases = (str, str.upper, str.title, str.capitalize, str.swapcase)
+    forms = {key, *(case(text) for case in cases for text in (key, str(level)))}
+    return [exp.Lower(this=exp.Literal.string(each)) for each in sorted(forms) if fold(each) == key]

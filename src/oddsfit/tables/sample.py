@@ -1,0 +1,50 @@
+"""Some rows of a table, which can still say where each came from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from oddsfit.core.arrays import Indices
+from oddsfit.tables.table import Table
+
+# Each row's position in the table. No header holds a NUL, so the name is free.
+ROW = "\0row"
+
+
+@dataclass(frozen=True)
+class Sample:
+    """`height` rows of `table`. They are lazy, so that leaving rows out copies nothing."""
+
+    table: Table
+    rows: pl.LazyFrame
+    height: int
+
+    @classmethod
+    def of(cls, table: Table) -> "Sample":
+        """Every row."""
+        return cls(table, table.frame.with_row_index(ROW).lazy(), table.frame.height)
+
+    def filter(self, keep: pl.Expr) -> "Sample":
+        """The rows where `keep` holds."""
+        rows = self.rows.filter(keep)
+        height = rows.select(pl.len()).collect().item()
+        return self if height == self.height else Sample(self.table, rows, height)
+
+    def take(self, positions: Indices) -> "Sample":
+        """The rows at these positions in the sample; they may repeat."""
+        return Sample(self.table, self.rows.collect()[positions].lazy(), len(positions))
+
+    def part(self, counts: Indices, weights: str | None) -> "Sample":
+        """`counts` of each row's cases. They replace the column `weights`; without one, 0 or 1."""
+        positions = np.flatnonzero(counts)
+        part = self.take(positions)
+        if weights is None:
+            return part
+        rows = part.rows.collect().with_columns(pl.Series(weights, counts[positions]))
+        return Sample(self.table, rows.lazy(), part.height)
+
+    def first(self, condition: pl.Expr) -> int | None:
+        """The table's first row among these where `condition` holds."""
+        row: int | None = self.rows.filter(condition).select(pl.col(ROW).min()).collect().item()
+        return row

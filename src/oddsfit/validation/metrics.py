@@ -1,0 +1,97 @@
+"""How well probabilities predict classes, and the cut-off that costs least.
+
+These are a few lines of NumPy each, where scikit-learn's take a second to import.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from oddsfit.core.arrays import Floats, Indices
+from oddsfit.core.results import Label, Metrics
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """Each row's true class (by position), its probability of every class, and its weight."""
+
+    codes: Indices
+    probabilities: Floats
+    weights: Floats
+
+    @classmethod
+    def joined(cls, parts: Iterable["Predictions"]) -> "Predictions":
+        """The rows of all parts."""
+        arrays = [(part.codes, part.probabilities, part.weights) for part in parts]
+        return cls(*map(np.concatenate, zip(*arrays, strict=True)))
+
+    def log_loss(self) -> float:
+        """The mean of minus the log of the true class's probability."""
+        true = self.probabilities[np.arange(len(self.codes)), self.codes]
+        return float(np.average(-np.log(true.clip(np.finfo(float).tiny)), weights=self.weights))
+
+    def tally(self, code: int) -> tuple[Floats, Floats, Floats]:
+        """One class's distinct probabilities, rising, with the weight in and out of it at each."""
+        values, place = np.unique(self.probabilities[:, code], return_inverse=True)
+        inside = np.bincount(place, self.weights * (self.codes == code))
+        outside = np.bincount(place, self.weights * (self.codes != code))
+        return values, inside.astype(float), outside.astype(float)
+
+    def auc(self, code: int) -> float:
+        """The chance that a row of this class outranks a row of another; a tie counts half."""
+        _, inside, outside = self.tally(code)
+        pairs = inside.sum() * outside.sum()
+        return float(inside @ (outside.cumsum() - outside / 2) / pairs) if pairs else np.nan
+
+
+def decide(probabilities: Floats, threshold: float | None) -> Indices:
+    """The predicted class: the event from `threshold` up, or without one the likeliest."""
+    if threshold is None:
+        return np.asarray(probabilities.argmax(axis=1))
+    return (probabilities[:, 1] >= threshold).astype(np.intp)
+
+
+def measure(predictions: Predictions, classes: Sequence[Label], threshold: float | None) -> Metrics:
+    """Every figure that `evaluate` reports."""
+    codes, weights, count = predictions.codes, predictions.weights, len(classes)
+    pairs = codes * count + decide(predictions.probabilities, threshold)
+    confusion = np.bincount(pairs, weights, count**2).astype(float).reshape(count, count)
+    hits, actual, predicted = confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)
+    scored = [1] if count == 2 else np.flatnonzero(actual + predicted).tolist()
+
+    def mean_ratio(above: Floats, below: Floats) -> float | None:
+        """An empty ratio is undefined alone, and counts as zero in a mean of classes."""
+        ratios = above[scored] / np.where(below[scored] > 0, below[scored], np.inf)
+        return float(ratios.mean()) if below[scored].any() else None
+
+    errors = predictions.probabilities - (codes[:, None] == np.arange(count))
+    aucs = [auc for auc in map(predictions.auc, scored) if not np.isnan(auc)]
+    shown = confusion.astype(np.int64) if (confusion % 1 == 0).all() else confusion
+    return Metrics(
+        n=shown.sum().item(),
+        classes=tuple(classes),
+        threshold=threshold,
+        accuracy=float(hits.sum() / actual.sum()),
+        precision=mean_ratio(hits, predicted),
+        recall=mean_ratio(hits, actual),
+        f1=mean_ratio(2 * hits, actual + predicted),
+        auc=float(np.mean(aucs)) if aucs else None,
+        log_loss=predictions.log_loss(),
+        brier=float(np.average((errors[:, int(count == 2) :] ** 2).sum(axis=1), weights=weights)),
+        confusion_matrix=tuple(map(tuple, shown.tolist())),
+    )
+
+
+def cheapest_threshold(predictions: Predictions, cost_fp: float, cost_fn: float) -> float:
+    """The cut-off with the least total cost, halfway between two neighbouring probabilities.
+
+    Of equally cheap ones, it is the nearest to the cut-off of a calibrated model.
+    """
+    values, events, others = predictions.tally(1)
+    missed = np.concatenate([[0], events.cumsum()])
+    alarms = others.sum() - np.concatenate([[0], others.cumsum()])
+    cost = cost_fn * missed + cost_fp * alarms
+    edges = np.concatenate([[0], values, [1]])
+    cheapest = ((edges[:-1] + edges[1:]) / 2)[np.isclose(cost, cost.min(), rtol=1e-12, atol=0)]
+    return float(cheapest[np.abs(cheapest - cost_fp / (cost_fp + cost_fn)).argmin()])

@@ -1,0 +1,78 @@
+"""Everything that a fit leaves behind, as one plain record."""
+
+import math
+
+import numpy as np
+
+from oddsfit.core.options import FitOptions
+from oddsfit.core.results import Account, Estimate, Metrics, Record
+from oddsfit.tables.design import Design
+from oddsfit.tables.outcome import Outcome
+from oddsfit.tables.reading import Conventions, Kind
+from oddsfit.tables.variables import Category
+
+
+class Fitted(Record, frozen=True, kw_only=True, eq=False):
+    """A fitted model. It holds no row of the table.
+
+    Attributes:
+        options: As they were applied: with the penalty, if that was chosen by default.
+        conventions: How the training file was read, to read new ones alike.
+        complete: The columns in which a gap left a training row out.
+        threshold: The least probability that predicts the event; None beyond two classes.
+    """
+
+    outcome: Outcome
+    threshold: float | None
+    account: Account
+    notes: tuple[str, ...]
+    options: FitOptions
+    conventions: Conventions
+    complete: tuple[str, ...]
+    design: Design
+    estimate: Estimate
+    test: Metrics | None = None
+    cross_validation: Metrics | None = None
+
+    @property
+    def kinds(self) -> dict[str, Kind]:
+        """The columns that scoring needs, and how to read each."""
+        offset = [self.outcome.offset] if self.outcome.offset else []
+        return {
+            each.name: ("text" if each.is_text else "number")
+            if isinstance(each, Category)
+            else ("date" if each.date else "number")
+            for each in [*self.design.variables, *offset]
+        }
+
+    @property
+    def aic(self) -> float | None:
+        """Akaike's criterion, where it applies."""
+        return self._criterion(2.0)
+
+    @property
+    def bic(self) -> float | None:
+        """Schwarz's criterion, where it applies."""
+        return self._criterion(math.log(self.account.n))
+
+    def _criterion(self, price: float) -> float | None:
+        parameters = self.estimate.parameters
+        return None if parameters is None else price * parameters - 2 * self.estimate.loglik
+
+    def check(self) -> None:
+        """Raise ValueError unless the parts fit together: for a record read from a file."""
+        self.design.check()
+        estimate, width = self.estimate, self.design.width
+        shapes = [
+            (estimate.coef, (len(self.outcome.classes) - 1, 1 + width)),
+            (estimate.mean, (width,)),
+            (estimate.sd, (width,)),
+            (estimate.covariance, (estimate.coef.size,) * 2),
+        ]
+        for array, shape in shapes:
+            if array is not None and (array.shape != shape or not np.isfinite(array).all()):
+                raise ValueError("the estimate does not match the terms")
+        if estimate.covariance is not None and (estimate.covariance.diagonal() < 0).any():
+            raise ValueError("a variance is negative")
+        if (self.threshold is not None) != self.outcome.binary or self.account.n < 2:
+            raise ValueError("the threshold or the number of rows does not match the classes")

@@ -1,0 +1,164 @@
+"""From a table and options to a plan: the terms, the outcome and the rows that can be used."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from oddsfit.core.errors import InputError
+from oddsfit.core.options import FitOptions, flag
+from oddsfit.core.results import Account
+from oddsfit.core.words import counts_by_name, quoted
+from oddsfit.tables.outcome import Outcome, learn_outcome
+from oddsfit.tables.sample import Sample
+from oddsfit.tables.screening import unusable_columns
+from oddsfit.tables.specification import Specification, plain_factor
+from oddsfit.tables.table import Table, kind_of, unknown_column
+from oddsfit.tables.variables import column, find_level
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What stays the same in every fold."""
+
+    specification: Specification
+    outcome: Outcome
+    options: FitOptions
+
+
+def columns_to_read(options: FitOptions, header: Sequence[str]) -> list[str]:
+    """The columns that a fit may use: a bad cell in any other must not stop it."""
+    formula = options.formula or ""
+    words = set(re.findall(r"[\w.]+", formula))
+    everything = options.formula is None or "." in words
+    named = {options.target, options.order_by, *options.roles.values(), *options.references}
+    return [
+        name
+        for name in header
+        if name in named
+        or name in words
+        or f"`{name}`" in formula
+        or (everything and name not in options.exclude)
+    ] or list(header[:1])
+
+
+def specify(table: Table, options: FitOptions) -> tuple[Specification, dict[str, str]]:
+    """The terms, and the reason for each column that "all the others" leaves out."""
+    for name in options.exclude:
+        if name not in table.origin.columns:
+            raise unknown_column(table.name, name, table.origin.columns)
+    left_out: dict[str, str] = {}
+
+    def others(target: str) -> list[str]:
+        taken = {table.column(target).name, *options.exclude, *options.roles.values()}
+        names = [name for name in table.frame.columns if name not in taken]
+        labelled = Sample.of(table).filter(column(target).is_not_null())
+        left_out.update(unusable_columns(labelled.rows, names))
+        return [name for name in names if name not in left_out]
+
+    if options.formula is not None:
+        from oddsfit.tables.formula import parse_formula
+
+        specification = parse_formula(options.formula, table, others)
+    else:
+        target, kinds = str(options.target), table.kinds
+        terms = tuple((plain_factor(name, kinds[name] == "text"),) for name in others(target))
+        if not terms:
+            reasons = "".join(f' "{name}" is {why}.' for name, why in list(left_out.items())[:5])
+            raise InputError(
+                f'{table.name} has no column to predict "{target}" from.{reasons} '
+                "Name the predictors in a formula."
+            )
+        specification = Specification(target, terms)
+    _check_columns(specification, table, options)
+    used = set(specification.columns)
+    return specification, {name: why for name, why in left_out.items() if name not in used}
+
+
+def _check_columns(specification: Specification, table: Table, options: FitOptions) -> None:
+    target = specification.target
+    for name in {target, *specification.columns}.intersection(options.exclude):
+        raise InputError(f'--exclude names "{name}", which the model uses. Take it out of one.')
+    for option, name in options.roles.items():
+        if name == target:
+            raise InputError(f'{flag(option)} names the target, "{name}". Choose another column.')
+        if kind_of(table.column(name).dtype) != "number":
+            raise InputError(f'{table.name}: {flag(option)} needs numbers, and "{name}" has none.')
+    if options.order_by and kind_of(table.column(options.order_by).dtype) == "text":
+        raise InputError(f'--order-by needs numbers or dates, and "{options.order_by}" is text.')
+    for name in options.references:
+        if table.column(name).name not in (target, *specification.categories):
+            raise InputError(
+                f'--reference names "{name}", which the model does not use as levels. '
+                f'Write C({name}) in a formula, or read it as labels with --text "{name}".'
+            )
+
+
+def usable_rows(
+    table: Table, complete: Sequence[str], options: FitOptions
+) -> tuple[Sample, Account]:
+    """The rows with a value in each of `complete` and a weight above zero; the rest, counted."""
+    everything = sample = Sample.of(table)
+    gaps = {name: count for name in complete if (count := table.column(name).null_count())}
+    if gaps and options.missing == "error":
+        row, name = min((everything.first(column(name).is_null()) or 0, name) for name in gaps)
+        raise InputError(
+            f'{table.where(row)}: "{name}" is missing. Fill it in, or choose another --missing.'
+        )
+    if gaps:
+        sample = sample.filter(pl.all_horizontal(column(name).is_not_null() for name in gaps))
+    with_gaps = everything.height - sample.height
+    if weights := options.weights or options.sampling_weights:
+        check_weights(sample, weights, counts=options.weights is not None)
+        sample = sample.filter(column(weights) > 0)
+    weightless = everything.height - with_gaps - sample.height
+    account = Account(table.name, everything.height, sample.height, 0, with_gaps, gaps, weightless)
+    return sample, account
+
+
+def check_weights(sample: Sample, name: str, counts: bool) -> None:
+    """Refuse negative weights, and fractions among counts."""
+    weight, table = column(name), sample.table
+    if (row := sample.first(weight < 0)) is not None:
+        problem = "a negative weight. Fix the cell"
+    elif counts and (row := sample.first(weight != weight.floor())) is not None:
+        problem = "but --weights are whole counts. For survey weights use --sampling-weights"
+    else:
+        return
+    raise InputError(f'{table.where(row)}: "{name}" is {table.frame[name][row]}, {problem}.')
+
+
+def needed_complete(specification: Specification, options: FitOptions) -> tuple[str, ...]:
+    """The columns in which a gap leaves a training row out."""
+    predictors = [] if options.fills else specification.columns
+    return tuple(dict.fromkeys([specification.target, *options.roles.values(), *predictors]))
+
+
+def make_plan(
+    specification: Specification, sample: Sample, account: Account, options: FitOptions
+) -> Plan:
+    """Learn the outcome, and check the options against it."""
+    if not sample.height:
+        why = "It has no row with a weight above zero."
+        if not account.rows_without_weight:
+            why = (
+                f"Every row has a gap ({counts_by_name(account.gaps)}). "
+                "Leave the emptiest columns out, or fill them with --missing median."
+            )
+        raise InputError(f"{account.source} has no rows to fit. {why if account.rows_read else ''}")
+    for name, wanted in options.references.items():
+        levels = sample.rows.select(column(name).drop_nulls().unique().sort()).collect().to_series()
+        if find_level(levels.to_list(), wanted) is None:
+            raise InputError(
+                f'--reference: "{name}" has no level "{wanted}" in the rows used. '
+                f"It has {quoted(levels)}."
+            )
+    outcome = learn_outcome(specification.target, sample, options)
+    for option in ("offset", "threshold", "cost_fp"):
+        if getattr(options, option) is not None and not outcome.binary:
+            raise InputError(
+                f'{flag(option)} needs two classes, and "{outcome.target}" has '
+                f"{len(outcome.classes)}."
+            )
+    return Plan(specification, outcome, options)

@@ -1,0 +1,125 @@
+"""A whole fit to a table: plan, hold out, learn, estimate, validate."""
+
+from dataclasses import replace
+
+from msgspec.structs import replace as changed
+
+from oddsfit.core.options import FitOptions
+from oddsfit.core.progress import stage
+from oddsfit.core.words import listed
+from oddsfit.tables.changes import describe_changes
+from oddsfit.tables.design import Design
+from oddsfit.tables.sample import Sample
+from oddsfit.tables.specification import Specification
+from oddsfit.tables.table import Table
+from oddsfit.tables.variables import column
+from oddsfit.validation.metrics import Predictions, cheapest_threshold, measure
+from oddsfit.workflow.estimation import estimate
+from oddsfit.workflow.fitted import Fitted
+from oddsfit.workflow.plan import Plan, make_plan, needed_complete, specify, usable_rows
+from oddsfit.workflow.scoring import Scorer
+from oddsfit.workflow.setup import learn_steps, set_up
+from oddsfit.workflow.splits import Splitter
+
+
+def run_fit(table: Table, options: FitOptions) -> Fitted:
+    """Fit the model that the options describe."""
+    specification, left_out = specify(table, options)
+    with stage("Fitting"):
+        fitted = _fit(table, specification, options)
+    account = changed(fitted.account, columns_left_out=left_out)
+    return changed(fitted, account=account, notes=table.notes + fitted.notes)
+
+
+def _fit(table: Table, specification: Specification, options: FitOptions) -> Fitted:
+    complete = needed_complete(specification, options)
+    sample, account = usable_rows(table, complete, options)
+    may_choose_ridge = options.penalty is None and options.solver == "auto" and not options.pca
+    # Gaps can leave a wide table no complete row to count terms on.
+    if (
+        may_choose_ridge
+        and not options.select
+        and len(specification.terms) >= table.frame.height > 0
+    ):
+        return _with_ridge(table, specification, options)
+
+    plan = make_plan(specification, sample, account, options)
+    training, test = sample, None
+    if options.test_size:
+        training, test = Splitter(sample, plan.outcome, options).test(options.test_size)
+    n = _cases(training, options)
+    design, notes = learn_steps(plan, training)
+    if may_choose_ridge and design.width + design.intercept > n:
+        return _with_ridge(table, specification, options)
+
+    setup = set_up(plan, training, (design, notes))
+    result, remarks = estimate(plan, training, setup)
+    design, notes = setup.design, list(setup.notes)
+    del setup  # Its matrix is not needed while the folds build theirs.
+    notes += _cleaning_notes(design, training, options, result.covariance is not None) + remarks
+
+    threshold = (options.threshold or 0.5) if plan.outcome.binary else None
+    classes, out_of_fold = plan.outcome.labels.to_list(), None
+    if options.cv or options.cost_fp:
+        out_of_fold = predict_out_of_fold(plan, training)
+    if out_of_fold and options.cost_fp and options.cost_fn:
+        threshold = cheapest_threshold(out_of_fold, options.cost_fp, options.cost_fn)
+        notes.append(
+            f"The threshold {threshold:.3g} costs least on out-of-fold predictions, at "
+            f"{options.cost_fp:g} for a false alarm and {options.cost_fn:g} for a missed event."
+        )
+    tested = Scorer.of(design, plan.outcome, test).predictions(result.coef) if test else None
+    held_out = _cases(test, options) if test else 0
+    return Fitted(
+        outcome=plan.outcome,
+        threshold=threshold,
+        account=changed(account, rows_used=training.height, n=n, rows_held_out=held_out),
+        notes=tuple(notes),
+        options=options,
+        conventions=table.conventions,
+        complete=complete,
+        design=design,
+        estimate=result,
+        test=measure(tested, classes, threshold) if tested else None,
+        cross_validation=measure(out_of_fold, classes, threshold) if out_of_fold else None,
+    )
+
+
+def predict_out_of_fold(plan: Plan, sample: Sample) -> Predictions:
+    """Each row's prediction by a model whose every step, tuning too, was learned without it."""
+    inner, parts = replace(plan, options=replace(plan.options, cv=None)), []
+    splitter = Splitter(sample, plan.outcome, plan.options)
+    for training, held in splitter.cross_validation("Cross-validating"):
+        setup = set_up(inner, training)
+        result, _ = estimate(inner, training, setup, inference=False)
+        parts.append(Scorer.of(setup.design, plan.outcome, held).predictions(result.coef))
+    return Predictions.joined(parts)
+
+
+def _with_ridge(table: Table, specification: Specification, options: FitOptions) -> Fitted:
+    fitted = _fit(table, specification, replace(options, penalty="ridge"))
+    note = "The terms outnumber the usable rows, so the fit has a ridge penalty."
+    return changed(fitted, notes=(note, *fitted.notes))
+
+
+def _cases(sample: Sample, options: FitOptions) -> int:
+    if options.weights is None:
+        return sample.height
+    return int(sample.rows.select(column(options.weights).cast(float).sum()).collect().item())
+
+
+def _cleaning_notes(
+    design: Design, sample: Sample, options: FitOptions, intervals: bool
+) -> list[str]:
+    notes = describe_changes(design, sample.rows) if options.fills or options.outliers else []
+    if options.fills and notes and notes[0].startswith("Filled missing"):
+        rule = {"regression": "a regression on the other numbers", "interpolate": "interpolation"}
+        method = options.missing or "median"
+        notes[0] += f" Numbers get {rule.get(method, f'the {method}')}, and levels the commonest."
+        if intervals:
+            notes.append("The intervals and p-values ignore that values were filled in.")
+    if dates := [name for name, number in design.by_name.numbers.items() if number.date]:
+        notes.append(f"Dates count in days since 1970: {listed(dates)}.")
+    if options.standardize:
+        notes.append("Coefficients of numbers are per standard deviation, about their means.")
+    return notes

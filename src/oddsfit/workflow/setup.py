@@ -1,0 +1,141 @@
+"""Learn every step from some training rows, and build the problem that a solver gets."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from oddsfit.core.arrays import Floats, Mask
+from oddsfit.core.errors import InputError
+from oddsfit.core.words import listed, plural
+from oddsfit.inference.covariance import aliased_columns
+from oddsfit.matrices import Dense
+from oddsfit.solvers import Problem
+from oddsfit.tables.aggregates import Aggregates
+from oddsfit.tables.cleaning import learn_variables
+from oddsfit.tables.design import Design
+from oddsfit.tables.expressions import Gap
+from oddsfit.tables.sample import Sample
+from oddsfit.tables.terms import learn_design
+from oddsfit.workflow.components import principal_axes
+from oddsfit.workflow.plan import Plan
+from oddsfit.workflow.selection import select_columns
+
+# Standard errors and the search for collinear terms need a matrix of this order, squared.
+MAX_INFERENCE_TERMS = 2_000
+# A column whose spread is this small beside its mean is constant but for rounding.
+CONSTANT = 1e-14
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A design and its unpenalised problem, on the training rows.
+
+    Attributes:
+        weights: Of the rows; ones if there are none.
+        mean, sd: Of the design's columns.
+        projection: If the problem's columns are not the design's (components, z-scores), the
+            linear map from its coefficients to the design's.
+    """
+
+    design: Design
+    problem: Problem
+    weights: Floats
+    mean: Floats
+    sd: Floats
+    notes: tuple[str, ...]
+    projection: Floats | None = None
+
+    def lift(self, coef: Floats) -> Floats:
+        """A solver's coefficients as a model's: on the design's columns, against the baseline."""
+        coef = coef if self.projection is None else coef @ self.projection
+        return coef if len(coef) == 1 else coef[1:] - coef[0]
+
+
+def learn_steps(plan: Plan, sample: Sample) -> tuple[Design, list[str]]:
+    """Cleaning, selection and terms. No matrix is built."""
+    specification, options, notes = plan.specification, plan.options, []
+    aggregates = Aggregates(sample.rows, plan.outcome.weight)
+    if options.select and specification.terms:
+        plain = replace(options, missing="median") if options.missing == "regression" else options
+        kept = select_columns(plan, learn_variables(specification, aggregates, plain), sample)
+        offered = plural(len(specification.columns), "column")
+        notes.append(f"Selected {len(kept)} of {offered} by {options.select}: {listed(kept)}.")
+        specification = specification.using_only(kept)
+    variables = learn_variables(specification, aggregates, options)
+    present = specification.using_only({each.name for each in variables})
+    design = learn_design(present, variables, sample, aggregates)
+    made = {name for term in design.terms for name in term.sources}
+    if idle := [name for name in specification.columns if name not in made]:
+        notes.append(f"Left out as constant or empty: {listed(idle)}.")
+    return design, notes
+
+
+def set_up(plan: Plan, sample: Sample, steps: tuple[Design, list[str]] | None = None) -> Setup:
+    """Build the matrix, without the columns that cannot be estimated."""
+    design, notes = steps or learn_steps(plan, sample)
+    options, outcome = plan.options, plan.outcome
+    matrix, given = design.matrix(sample.rows, sample.height), outcome.row_weights(sample.rows)
+    weights = np.ones(sample.height) if given is None else given
+    with np.errstate(over="ignore", invalid="ignore"):
+        mean, variance = matrix.moments(weights)
+    for place in np.flatnonzero(~np.isfinite(variance)):
+        raise InputError(f"The values of {design.names[place]} are too large to fit. Rescale them.")
+    sd = np.sqrt(variance)
+
+    keep = sd > CONSTANT * np.abs(mean) if design.intercept else (sd > 0) | (mean != 0)
+    if not keep.all():
+        notes.append(f"Left out as constant: {_names(design, ~keep)}.")
+    # A penalty, components and plain descent all cope with collinear columns.
+    copes = options.penalized or options.pca or options.solver == "gradient"
+    if not copes and 0 < design.width <= MAX_INFERENCE_TERMS:
+        collinear = np.zeros(design.width, dtype=bool)
+        collinear[aliased_columns(matrix, given, design.order, intercept=design.intercept)] = True
+        if (collinear := collinear & keep).any():
+            notes.append(f"Left out as collinear with earlier terms: {_names(design, collinear)}.")
+        keep &= ~collinear
+    design = design.without(np.flatnonzero(~keep).tolist())
+    if not keep.all():
+        del matrix  # Building it again needs less memory than a copy beside it.
+        matrix = design.matrix(sample.rows, sample.height)
+    if not (design.width or design.intercept):
+        raise InputError("The model has no intercept and no term that varies. Change the formula.")
+
+    problem = Problem(matrix, outcome.likelihood(sample.rows), intercept=design.intercept)
+    setup = Setup(design, problem, weights, mean[keep], sd[keep], tuple(notes))
+    if options.pca:
+        return _on_components(setup, options.pca)
+    if options.solver == "gradient" and options.standardize:
+        centre, scale = z_scores(design, setup.mean, setup.sd, weights.sum())
+        return _projected(setup, np.diag(1 / scale), centre)
+    return setup
+
+
+def z_scores(design: Design, mean: Floats, sd: Floats, count: float) -> tuple[Floats, Floats]:
+    """Each column's centre and scale (divisor n - 1). Indicators of levels and gaps stay 0 or 1."""
+    chosen = sd > 0
+    for block, span in zip(design.blocks, design.spans, strict=True):
+        chosen[span] &= block.number is not None and not isinstance(block.number, Gap)
+    scale = np.where(chosen, sd * np.sqrt(count / (count - 1)), 1.0)
+    return mean * chosen * design.intercept, scale
+
+
+def _names(design: Design, chosen: Mask) -> str:
+    return listed(design.names[column] for column in design.order if chosen[column])
+
+
+def _on_components(setup: Setup, count: int) -> Setup:
+    if not setup.design.intercept:
+        raise InputError("--pca centres the columns, so it needs the formula's intercept.")
+    axes, share = principal_axes(setup.problem.matrix, setup.weights, count)
+    note = (
+        f"Fitted on {plural(count, 'principal component')}, which hold {share:.1%} of the variance "
+        "of the standardised terms. The coefficients are turned back into the terms' own."
+    )
+    return replace(_projected(setup, axes / setup.sd, setup.mean), notes=(*setup.notes, note))
+
+
+def _projected(setup: Setup, slopes: Floats, centre: Floats) -> Setup:
+    """The setup on the columns `(X - centre) @ slopes.T`."""
+    projection = np.block([[np.eye(1, 1 + len(centre))], [-slopes @ centre[:, None], slopes]])
+    matrix = Dense(setup.problem.matrix.scores(np.ascontiguousarray(projection[1:])).T)
+    return replace(setup, problem=replace(setup.problem, matrix=matrix), projection=projection)

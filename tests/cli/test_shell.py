@@ -1,0 +1,138 @@
+"""The commands, as a user types them."""
+
+import io
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import time
+from dataclasses import fields
+from pathlib import Path
+
+import openpyxl
+import polars as pl
+import pytest
+
+import oddsfit
+from oddsfit.cli import main
+from oddsfit.cli.options import READING
+from oddsfit.core import progress
+from oddsfit.core.options import FitOptions, flag
+from oddsfit.tables.reading import ReadOptions
+from tests.loans import loans
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+@pytest.fixture
+def shell(tmp_path, monkeypatch, capsys):
+    """Runs a command line in a folder that holds loans.csv, and gives (status, stdout, stderr)."""
+    monkeypatch.chdir(tmp_path)
+    loans(gaps=True).drop("grade").write_csv("loans.csv")
+
+    def run(line):
+        with pytest.raises(SystemExit) as ended:
+            main(shlex.split(line))
+        return (ended.value.code or 0, *capsys.readouterr())
+
+    return run
+
+
+def test_fit_prints_the_rows_used_the_event_and_the_table(shell):
+    status, out, err = shell("fit loans.csv --target bad")
+    assert status == 0
+    assert re.search(r"Used \d+ of 400 rows.\nLeft out \d+ rows with a missing value: ", out)
+    assert "Event: bad = yes" in out
+    assert re.search(r"region\[T.West\]( +\S+){7}\n", out)
+    assert "Note:" in err
+    assert "Note:" not in out
+
+
+def test_the_shell_and_python_give_the_same_json(shell):
+    line = "--exclude opened --exclude owner --reference region=West --missing mean --standardize"
+    _, out, _ = shell(f"fit loans.csv --target bad --json {line} --test-size 0.2")
+    options = {"exclude": ["opened", "owner"], "reference": "region=West", "missing": "mean"}
+    model = oddsfit.fit("loans.csv", target="bad", standardize=True, test_size=0.2, **options)
+    assert json.loads(out) == json.loads(json.dumps(model.to_dict()))
+
+
+def test_a_saved_model_predicts_evaluates_and_exports(shell):
+    shell("fit loans.csv --formula 'bad ~ income + region' --save model.json")
+    model, given = oddsfit.load("model.json"), pl.read_csv("loans.csv")
+    scored = pl.read_csv(io.StringIO(shell("predict model.json loans.csv")[1]))
+    assert scored.equals(given.hstack(model.predict("loans.csv")))
+    assert json.loads(shell("evaluate model.json loans.csv --json")[1])["n"] == 400
+    assert "actual yes" in shell("evaluate model.json loans.csv")[1]
+    assert (
+        shell("export model.json --sql duckdb --table t")[1] == model.to_sql("duckdb", "t") + ";\n"
+    )
+
+
+def test_reasons_in_a_workbook_are_never_formulas(shell):
+    loans().select("bad", pl.col("income").alias("=1+1")).write_csv("odd.csv")
+    shell("fit odd.csv --target bad --save model.json")
+    assert shell("predict model.json odd.csv --explain -o out.xlsx")[0] == 0
+    cell = openpyxl.load_workbook("out.xlsx").active["E2"]
+    assert (cell.value[:7], cell.data_type) == ("=1+1 = ", "s")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("fit nothing.csv --target bad --save kept.json", "nothing.csv"),
+        ("fit loans.csv --target bda --save kept.json", 'Did you mean "bad"'),
+        ("fit loans.csv --save kept.json", "--target COLUMN or --formula"),
+        ("fit loans.csv --target bad --save loans.csv", "is an input"),
+        ("fit loans.csv --target bad --save no/folder.json", "no folder"),
+        ("fit loans.csv --target bad --cv many", "--cv"),
+        ("fit loans.csv --traget bad", "--target"),
+        ("predict kept.json loans.csv -o kept.csv", "not a model"),
+        ("predict nothing.json loans.csv", "nothing.json"),
+        ("export kept.json", "--sql"),
+    ],
+)
+def test_bad_input_gets_one_line_and_touches_no_file(shell, tmp_path, line, message):
+    for name in ("kept.json", "kept.csv"):
+        Path(name).write_text("kept")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    status, out, err = shell(line)
+    assert status in (1, 2)
+    assert (out, err.count("\n")) == ("", 1)
+    assert message in err
+    assert before == {path: path.read_bytes() for path in tmp_path.iterdir()}
+
+
+def test_a_target_fit_loads_no_heavy_library(shell):
+    script = (
+        "import atexit, runpy, sys; atexit.register(lambda: print(*sys.modules));"
+        "runpy.run_module('oddsfit', run_name='__main__')"
+    )
+    command = [sys.executable, "-c", script, "fit", "loans.csv", "--target", "bad"]
+    loaded = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+    assert "oddsfit.solvers" in loaded
+    assert not loaded & {"formulaic", "pandas", "sklearn", "scipy.stats", "matplotlib", "sqlglot"}
+
+
+def test_every_option_is_in_the_shell_and_in_the_docs(shell):
+    assert READING.keys() == {each.name for each in fields(ReadOptions)}
+    shown = re.sub(r"\x1b\[[\d;]*m", "", shell("fit --help")[1])
+    documented = (DOCS / "options.md").read_text()
+    for name in [*READING, *(each.name for each in fields(FitOptions))]:
+        assert flag(name) in shown
+        assert f"`{flag(name)}" in documented
+
+
+def test_long_work_shows_progress_on_a_terminal(monkeypatch):
+    reader, writer = os.openpty()
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(progress, "PATIENCE", 0)
+    with os.fdopen(writer, "w") as terminal, os.fdopen(reader, "rb", buffering=0) as screen:
+        monkeypatch.setattr(sys, "stderr", terminal)
+        with progress.stage("Counting", 2) as advance:
+            advance()
+            time.sleep(0.5)
+        terminal.write("\n")
+        terminal.flush()
+        assert b"Counting" in screen.read(4096)
