@@ -1,17 +1,25 @@
 """`LogisticRegression`."""
 
+import math
 import warnings
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
+from sklearn.base import clone
+from sklearn.utils.validation import check_is_fitted
 
 from oddsfit.core.arrays import Floats
-from oddsfit.estimators import parameters
+from oddsfit.core.errors import InputError
+from oddsfit.estimators import parameters, table
 from oddsfit.estimators.base import LinearClassifier
+from oddsfit.estimators.inputs import new_features
 from oddsfit.estimators.outcome import warn_unless_optimal
 from oddsfit.estimators.training import Training
-from oddsfit.solvers import solve
+from oddsfit.solvers import Accuracy, Problem, solve
 
+# A fit ends within 1e-6 of the least loss, so the same data give a loss this close to it.
+_SAME_LOSS = 1e-5
 _RULES = parameters.SHARED_RULES | {
     "C": parameters.POSITIVE,
     "l1_ratio": parameters.SHARE,
@@ -104,24 +112,77 @@ class LogisticRegression(LinearClassifier):
     def fit(self, X: Any, y: Any, sample_weight: Any = None, offset: Any = None) -> Self:
         """Fit. `offset` is added to the scores: one a row, or (n, n_classes) beyond two classes."""
         parameters.check_parameters(self, _RULES)
-        share = parameters.l1_share(self.penalty, self.l1_ratio)
         if self.penalty is None and self.C not in (1, np.inf):
             warnings.warn("Setting penalty=None will ignore the C parameter.", stacklevel=2)
         data = Training.check(self, X, y, sample_weight, offset)
-        strength = 0.0 if self.penalty is None else 1 / float(self.C)
-        problem = data.problem(self, share).scaled(strength)
+        problem = self._problem(data)
+        obstacle = table.obstacle(problem)
+        accuracy = parameters.accuracy(self.tol, self.max_iter)
         with data.locating_faults():
             solution = solve(
-                problem, parameters.accuracy(self.tol, self.max_iter), self._start(data)
+                problem, replace(accuracy, standard_errors=not obstacle), self._start(data)
             )
         data.store(self, solution.coef)
         self.n_iter_ = np.array([solution.iterations], np.int32)
-        warn_unless_optimal(problem, solution, data.names)
+        if not warn_unless_optimal(problem, solution, data.names):
+            obstacle = obstacle if obstacle is table.PENALISED else table.NO_OPTIMUM
+        self._table = obstacle or table.Table.of(problem, solution, bool(self.class_weight))
+        self._loss, self._pandas = solution.loss, hasattr(X, "iloc")
         return self
 
+    def coefficients(
+        self,
+        X: Any = None,
+        y: Any = None,
+        sample_weight: Any = None,
+        offset: Any = None,
+        *,
+        level: float = 0.95,
+    ) -> Any:
+        """With no penalty: term, coef, se, z, p, ci_low, ci_high, odds_ratio, or_low and or_high.
+
+        The frame is pandas if X was, otherwise Polars. Beyond two classes it has a `class` column,
+        and compares each class with the first. Whole sample weights are counts; other weights and
+        `class_weight` get sandwich errors. A large fit (past about 300,000 x 30) needs the
+        arguments of `fit` again.
+
+        >>> X, y = [[0], [0], [0], [1], [1], [1]], [0, 0, 1, 0, 1, 1]
+        >>> table = LogisticRegression(C=np.inf).fit(X, y).coefficients()
+        >>> table["odds_ratio"].round(6).to_list(), table["p"].round(3).to_list()
+        ([0.5, 4.0], [0.571, 0.423])
+        """
+        check_is_fitted(self, "_table")
+        found = self._table
+        if X is not None and found not in (table.PENALISED, table.NO_OPTIMUM):
+            found = self._table_from(X, y, sample_weight, offset)
+        if isinstance(found, str):
+            raise InputError(found)
+        return found.frame(self, level, self._pandas)
+
+    def _table_from(self, X: Any, *others: Any) -> table.Table:
+        data = Training.check(clone(self), new_features(self, X), *others)
+        problem = self._problem(data)
+        if (order := table.order(problem)) > table.MOST_COEFFICIENTS:
+            raise InputError(
+                f"There are {order:,} coefficients, and standard errors stop at "
+                f"{table.MOST_COEFFICIENTS:,}."
+            )
+        with data.locating_faults():
+            solution = solve(problem, Accuracy(standard_errors=True), self._coef(data))
+        if not math.isclose(solution.loss, self._loss, rel_tol=_SAME_LOSS):
+            raise InputError(
+                "These are not the data of the fit. Pass the same arguments as to fit."
+            )
+        return table.Table.of(problem, solution, bool(self.class_weight))
+
+    def _problem(self, data: Training) -> Problem:
+        share = parameters.l1_share(self.penalty, self.l1_ratio)
+        return data.problem(self, share).scaled(0.0 if self.penalty is None else 1 / float(self.C))
+
     def _start(self, data: Training) -> Floats | None:
-        if not (self.warm_start and hasattr(self, "coef_")):
-            return None
+        return self._coef(data) if self.warm_start and hasattr(self, "coef_") else None
+
+    def _coef(self, data: Training) -> Floats | None:
         slopes = self._slopes()
         if slopes.shape != (data.likelihood.n_scores, data.X.shape[1]):
             return None

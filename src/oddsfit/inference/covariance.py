@@ -12,7 +12,7 @@ from oddsfit.solvers.factor import SMALL_PIVOT, cholesky, unit_scale
 
 def invert(information: Floats) -> Floats:
     """The inverse of an information matrix; NaN throughout if it is singular."""
-    factor = cholesky(information, 0)
+    factor = cholesky(information, SMALL_PIVOT)
     if factor is None:
         return np.full_like(information, np.nan)
     lower: Floats = np.tril(lapack.dpotri(factor, lower=True)[0])

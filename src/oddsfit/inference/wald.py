@@ -19,13 +19,13 @@ class Wald:
     high: Floats
 
 
-def wald(coef: Floats, covariance: Floats, level: float = 0.95) -> Wald:
-    """Two-sided tests of zero, and intervals, for a flat vector of estimates.
+def wald(coef: Floats, variances: Floats, level: float = 0.95) -> Wald:
+    """Two-sided tests of zero, and intervals, for a flat estimates and their (co)variances.
 
-    >>> wald(np.array([1.96]), np.eye(1)).p.round(3)
+    >>> wald(np.array([1.96]), np.ones(1)).p.round(3)
     array([0.05])
     """
-    se = np.sqrt(covariance.diagonal())
+    se = np.sqrt(variances if variances.ndim == 1 else variances.diagonal())
     z = np.divide(coef, se, where=se > 0, out=np.full(len(se), np.nan))
     margin = ndtri((1 + level) / 2) * se
     return Wald(se, z, 2 * ndtr(-np.abs(z)), coef - margin, coef + margin)

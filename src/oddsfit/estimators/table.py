@@ -1,0 +1,95 @@
+"""The coefficient table of an unpenalised estimator."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from oddsfit.core.arrays import Floats
+from oddsfit.core.errors import InputError
+from oddsfit.inference.maximum import Maximum
+from oddsfit.inference.robust import sandwich
+from oddsfit.inference.wald import wald
+from oddsfit.matrices import costs
+from oddsfit.matrices.identified import BaselineLoss
+from oddsfit.solvers import Problem, Solution
+
+# `fit` works out the covariance if it takes less than about this, and has at most this order.
+_CHEAP_SECONDS, _CHEAP_ORDER = 0.01, 300
+# The covariance then takes 200 MB.
+MOST_COEFFICIENTS = 5_000
+
+PENALISED = (
+    "A penalty or a bound shrinks coefficients on purpose, so the usual p-values and intervals "
+    "are wrong. Fit with C=np.inf and no bounds."
+)
+NO_OPTIMUM = (
+    "The fit has no p-values or intervals, because it is separated or did not converge (see its "
+    "warning). oddsfit.fit gives Firth's estimate for separated data."
+)
+NEEDS_DATA = (
+    "The fit is large, so it did not work out standard errors, and it keeps no copy of X. "
+    "Pass the training data again: coefficients(X, y)."
+)
+
+
+def order(problem: Problem) -> int:
+    """The number of coefficients."""
+    return max(problem.likelihood.n_scores - 1, 1) * (1 + problem.matrix.shape[1])
+
+
+def obstacle(problem: Problem) -> str | None:
+    """Why a fit to this problem will not come with its table, if it will not."""
+    penalty, matrix, classes = problem.penalty, problem.matrix, problem.likelihood.n_scores
+    if np.any(penalty.l1 + penalty.l2) or np.any(np.isfinite(penalty.lower)):
+        return PENALISED
+    if np.any(np.isfinite(penalty.upper)):
+        return PENALISED
+    gram = matrix.gram_seconds(matrix.shape[0], False) + matrix.shape[0] * costs.SCORE
+    seconds = max(classes * (classes - 1) // 2, 1) * gram
+    return None if seconds <= _CHEAP_SECONDS and order(problem) <= _CHEAP_ORDER else NEEDS_DATA
+
+
+@dataclass(frozen=True)
+class Table:
+    """Coefficients against the first class, (classes - 1, 1 + p), and their variances."""
+
+    coef: Floats
+    variances: Floats
+
+    @classmethod
+    def of(cls, problem: Problem, solution: Solution, balanced: bool) -> "Table":
+        """Whole weights are counts. Others, and `balanced` classes, get sandwich errors."""
+        loss = BaselineLoss(problem.matrix, problem.likelihood, problem.intercept)
+        maximum = Maximum(loss, loss.parameters(solution.coef), -solution.loss)
+        weight = problem.likelihood.weight
+        if weight is not None and (balanced or (weight % 1).any()):
+            covariance = sandwich(maximum, rows=len(weight))
+        else:
+            covariance = maximum.covariance()
+        return cls(maximum.coef, covariance.diagonal().copy())
+
+    def frame(self, estimator: Any, level: float, pandas: bool) -> Any:
+        """With the columns of `Model.coefficients`."""
+        import polars as pl
+
+        from oddsfit.inference.frame import estimates_frame
+        from oddsfit.tables.table import as_pandas
+
+        if not 0 < level < 1:
+            raise InputError(f"level must be between 0 and 1, not {level}.")
+        if not np.isfinite(self.variances).all():
+            raise InputError(
+                "Some columns are constant or collinear, so their coefficients are not unique. "
+                'Drop them (OneHotEncoder(drop="first")), or let oddsfit.fit do so.'
+            )
+        count, size = self.coef.shape
+        names = getattr(estimator, "feature_names_in_", [f"x{j}" for j in range(size - 1)])
+        labels = pl.DataFrame({"term": ["Intercept", *names] * count})
+        if count > 1:
+            classes = pl.Series("class", np.repeat(estimator.classes_[1:], size).tolist())
+            labels = labels.insert_column(0, classes)
+        coef = self.coef.ravel()
+        frame = estimates_frame(labels, coef, wald(coef, self.variances, level))
+        frame = frame.filter((np.arange(len(coef)) % size > 0) | bool(estimator.fit_intercept))
+        return as_pandas(frame) if pandas else frame

@@ -1,0 +1,69 @@
+"""Probabilities, and averages of them, with standard errors by the delta method."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, ndtri
+
+from oddsfit.core.arrays import Floats, Indices
+from oddsfit.likelihoods.links import Link
+from oddsfit.matrices import Matrix
+from oddsfit.matrices.identified import quadratic_forms
+
+_TINY = np.finfo(np.float64).tiny
+
+
+class Scenario(NamedTuple):
+    """The rows with other values in some columns, and what each row's probability counts for."""
+
+    changed: Matrix
+    weights: Floats
+
+
+@dataclass(frozen=True)
+class Response:
+    """A model's coefficients, (classes - 1, 1 + p), with the `scores` that they give some rows."""
+
+    link: Link
+    coef: Floats
+    matrix: Matrix
+    scores: Floats
+
+    def interval(self, covariance: Floats, level: float) -> tuple[Floats, Floats]:
+        """Limits for each row's probability of each class: normal ones for its log-odds."""
+        variances, chances = quadratic_forms(self.matrix, covariance), self._chances()
+        limits = np.empty((2, *chances.shape))
+        for code, own in enumerate(chances):
+            rest = np.delete(chances, code, axis=0).sum(axis=0)
+            slopes = self.link.slopes(self.scores, code) / np.maximum(own * rest, _TINY)
+            se = np.sqrt(np.einsum("ai,abi,bi->i", slopes, variances, slopes).clip(0))
+            margin = ndtri((1 + level) / 2) * se
+            limits[:, code] = expit(np.log(own) - np.log(rest) + np.array([-margin, margin]))
+        return limits[0].T, limits[1].T
+
+    def total(
+        self, columns: Indices, scenarios: Iterable[Scenario], codes: list[int]
+    ) -> tuple[Floats, Floats]:
+        """These classes' weighted probabilities, summed over rows and scenarios; and the gradient.
+
+        Two scenarios with opposite weights make an average marginal effect.
+        """
+        places, others = np.append(0, 1 + columns), self.coef.copy()
+        others[:, 1 + columns] = 0
+        slopes = (self.coef - others)[:, places]
+        base = self.scores - self.matrix.scores(self.coef - others)
+        totals, gradient = np.zeros(len(codes)), np.zeros((len(codes), *self.coef.shape))
+        for changed, weights in scenarios:
+            scores = base + changed.scores(slopes)
+            totals += (weights @ self.link.probabilities(scores))[codes]
+            for place, code in enumerate(codes):
+                pulls = weights * self.link.slopes(scores, code)
+                part = self.matrix.transposed(pulls)
+                part[:, places] = changed.transposed(pulls)
+                gradient[place] += part
+        return totals, gradient.reshape(len(codes), -1)
+
+    def _chances(self) -> Floats:
+        return np.maximum(self.link.probabilities(self.scores).T, _TINY)

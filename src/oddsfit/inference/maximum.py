@@ -1,0 +1,130 @@
+"""The maximum of each kind of likelihood, in the one form that all inference starts from."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from oddsfit.core.arrays import Floats, Indices
+from oddsfit.core.threads import workers
+from oddsfit.inference.covariance import invert
+from oddsfit.inference.separation import SUSPECTED, Separation, find_separation, separation
+from oddsfit.likelihoods import Binomial
+from oddsfit.matrices import Dense
+from oddsfit.matrices.conditional import ConditionalLoss
+from oddsfit.matrices.identified import BaselineLoss, Identified
+from oddsfit.matrices.ordinal import OrdinalLoss
+from oddsfit.solvers import Accuracy, Problem, Solution, solve
+from oddsfit.solvers.firth import FirthLoss, solve_firth
+from oddsfit.solvers.newton import Newton
+from oddsfit.solvers.terms import Terms
+
+_EXACT = Accuracy(gap=1e-20, standard_errors=True)
+# The differences between events and other rows that are written out to check matched sets.
+_MOST_DIFFERENCES = 2**25
+
+
+@dataclass(frozen=True)
+class Maximum:
+    """Where a likelihood, or Firth's penalised one, is greatest.
+
+    Attributes:
+        loglik: Without any penalty.
+        separation: Of the data. Unless the estimate is Firth's, it then means little.
+    """
+
+    loss: Identified
+    parameters: Floats
+    loglik: float
+    converged: bool = True
+    separation: Separation | None = None
+
+    @property
+    def coef(self) -> Floats:
+        """A row for each class after the first: the intercept, then the slopes."""
+        return self.loss.lifted(self.parameters).reshape(self.loss.coef_shape)
+
+    @cached_property
+    def inverse(self) -> Floats:
+        """The inverse information of the parameters; NaN if there is none."""
+        with workers:
+            self.loss.evaluate(self.parameters)
+            information = self.loss.hessian().matrix
+        return invert(information) if len(information) else information
+
+    def covariance(self, of_parameters: Floats | None = None) -> Floats:
+        """The covariance of the flat coefficients, by default from the information."""
+        inner = self.inverse if of_parameters is None else of_parameters
+        return self.loss.lifted(np.ascontiguousarray(self.loss.lifted(inner).T))
+
+
+def ordinary(problem: Problem, solution: Solution | None = None) -> Maximum:
+    """Maximum likelihood for an unpenalised problem, which is solved unless `solution` is given."""
+    solution = solution or solve(problem, Accuracy(standard_errors=True))
+    loss = BaselineLoss(problem.matrix, problem.likelihood, problem.intercept)
+    found = find_separation(problem, solution)
+    return Maximum(loss, loss.parameters(solution.coef), -solution.loss, solution.converged, found)
+
+
+def firth(problem: Problem, plain: Maximum | None = None) -> Maximum:
+    """Firth's estimate. `plain` is the ordinary one, if it is at hand.
+
+    With one 0/1 column it adds a half to each cell of the two-by-two table:
+
+    >>> problem = Problem(Dense(np.array([[0.0], [0], [1], [1]])), Binomial([0, 1, 1, 1]))
+    >>> np.exp(firth(problem).coef).round(6)
+    array([[1., 5.]])
+    """
+    plain = plain or ordinary(problem)
+    loss = FirthLoss(problem.matrix, problem.likelihood, problem.intercept)
+    finite = plain.converged and not plain.separation
+    parameters, converged = solve_firth(loss, plain.parameters if finite else None)
+    loglik = -plain.loss.evaluate(parameters).value
+    return Maximum(loss, parameters, loglik, converged, plain.separation)
+
+
+def _newton(loss: Identified) -> tuple[Maximum, bool]:
+    """The maximum, and whether separation is in doubt."""
+    start = loss.null()
+    with workers, np.errstate(all="ignore"):
+        found = Newton(loss, start).run(Terms.none(len(start)), _EXACT)
+    doubt = found.unbounded or not found.converged
+    return Maximum(loss, found.coef, -found.loss, found.converged), doubt
+
+
+def ordinal(problem: Problem) -> Maximum:
+    """Proportional odds, for a problem whose classes are numbered in their order."""
+    loss = OrdinalLoss(problem.matrix, problem.likelihood)
+    maximum, doubt = _newton(loss)
+    if not doubt:
+        return maximum
+    # Each row is an event at the threshold below its class, and none at the one above.
+    cuts, p = loss.coef_shape[0], problem.matrix.shape[1]
+    event, rows = np.nonzero([loss.codes < cuts, loss.codes > 0])
+    X = np.hstack([loss.matrix.block(rows), np.eye(cuts)[loss.codes[rows] - event, 1:]])
+    weight = problem.likelihood.take(rows).weight
+    intercepts, slopes = np.split(maximum.parameters, [cuts])
+    guess = np.concatenate([intercepts[:1], slopes, intercepts[1:] - intercepts[0]])
+    found = separation(Problem(Dense(X), Binomial(event, weight)), guess[None])
+    if found:
+        columns, infinite = found.columns, found.infinite
+        found = Separation(found.kind, columns[columns < p], infinite[infinite < p])
+    return replace(maximum, separation=found)
+
+
+def conditional(problem: Problem, strata: Indices) -> Maximum:
+    """Conditional logit, for 0/1 rows without weights. Strata are numbered from zero."""
+    loss = ConditionalLoss(problem.matrix, problem.likelihood.y, strata)
+    maximum, doubt = _newton(loss)
+    if not doubt:
+        return maximum
+    if loss.cases @ loss.sizes * loss.shape[1] > _MOST_DIFFERENCES:
+        return replace(maximum, separation=SUSPECTED)
+    # Each event must score at least as much as each other row of its stratum.
+    (events,) = loss.chosen.nonzero()
+    sizes, starts = (np.repeat(each, loss.cases) for each in (loss.sizes, loss.starts[:-1]))
+    others = np.arange(sizes.sum()) + np.repeat(starts + sizes - np.cumsum(sizes), sizes)
+    rival = ~loss.chosen[others]
+    X = loss.X[np.repeat(events, sizes)[rival]] - loss.X[others[rival]]
+    pairs = Problem(Dense(X), Binomial(np.ones(len(X))), intercept=False)
+    return replace(maximum, separation=separation(pairs, maximum.coef))
