@@ -34,7 +34,7 @@ def fit(
     model = oddsfit.fit(file, **options)
     if save is not None:
         model.save(save)
-    print(_as_json(model.to_dict()) if json else model.summary(notes=False), flush=True)
+    print(as_json(model.to_dict()) if json else model.summary(notes=False), flush=True)
     for note in model.notes if json else model.fitted.notes:
         print(f"Note: {printable(note)}", file=sys.stderr)
 
@@ -72,7 +72,7 @@ def evaluate(
     from oddsfit.present.summary import metrics_text
 
     metrics = oddsfit.load(model).evaluate(file, threshold=threshold, **reading)
-    print(_as_json(metrics) if json else metrics_text(metrics))
+    print(as_json(metrics) if json else metrics_text(metrics))
 
 
 def export(
@@ -94,7 +94,7 @@ def protect_inputs(output: str | None, *inputs: str) -> None:
                 raise InputError(f"{output} is an input of this command. Write to another file.")
 
 
-def _as_json(result: Any) -> str:
+def as_json(result: Any) -> str:
     """Strict JSON in ASCII, with null for an odds ratio that overflows."""
     import json
 

@@ -1,14 +1,11 @@
 """A fit and an evaluation as plain text."""
 
-from collections.abc import Sequence
-
 import polars as pl
 
 from oddsfit.core.results import Account, Metrics
 from oddsfit.core.words import counts_by_name, listed, plural, printable
+from oddsfit.present.text import MAX_ROWS, aligned
 from oddsfit.workflow.fitted import Fitted
-
-MAX_ROWS = 200  # A longer table is for a program to read.
 
 _METHODS = {
     "mle": "maximum likelihood",
@@ -85,7 +82,7 @@ def _metrics_lines(metrics: Metrics, verb: str) -> list[str]:
         [f"actual {label}", *(f"{count:,.0f}" for count in row)]
         for label, row in zip(metrics.classes, metrics.confusion_matrix, strict=True)
     ]
-    lines = [*_aligned([list(figures), values], labels=0), "", *_aligned(confusion, labels=1)]
+    lines = [*aligned([list(figures), values], labels=0), "", *aligned(confusion, labels=1)]
     return [title, *(f"  {line}".rstrip() for line in lines)]
 
 
@@ -98,7 +95,7 @@ def _coefficient_lines(table: pl.DataFrame, level: float) -> list[str]:
         [*(str(row[name]) for name in labels), *(_figure(name, row[name]) for name in titles)]
         for row in table.head(MAX_ROWS).iter_rows(named=True)
     ]
-    lines = _aligned([[*labels, *titles.values()], *rows], len(labels))
+    lines = aligned([[*labels, *titles.values()], *rows], len(labels))
     if table.height > MAX_ROWS:
         lines.append(f"... and {table.height - MAX_ROWS:,} more, in --json and .coefficients().")
     return lines
@@ -121,23 +118,3 @@ def _fit_line(fitted: Fitted) -> str:
     figures = {"Log-likelihood": estimate.loglik, "null": estimate.null_loglik}
     figures |= {"AIC": fitted.aic, "BIC": fitted.bic}
     return ", ".join(f"{name} {value:,.2f}" for name, value in figures.items() if value is not None)
-
-
-def _aligned(rows: Sequence[Sequence[str]], labels: int) -> list[str]:
-    """Columns of equal width: the first `labels` to the left, the others to the right."""
-    rows = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(_width, cells)) for cells in zip(*rows, strict=True)]
-
-    def padded(place: int, cell: str) -> str:
-        padding = " " * (widths[place] - _width(cell))
-        return cell + padding if place < labels else padding + cell
-
-    return ["  ".join(padded(*each) for each in enumerate(row)).rstrip() for row in rows]
-
-
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    from rich.cells import cell_len
-
-    return cell_len(text)

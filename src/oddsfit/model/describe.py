@@ -1,0 +1,138 @@
+"""`oddsfit.describe`."""
+
+import os
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from oddsfit.core.errors import InputError
+from oddsfit.core.files import atomic_path
+from oddsfit.core.progress import stage
+from oddsfit.present.description import description_text
+from oddsfit.tables.description import Profile, as_moment
+from oddsfit.tables.reading import ReadOptions, read_table
+from oddsfit.tables.table import as_pandas
+from oddsfit.workflow.description import Overview, overview
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_RANGE = ("min", "q1", "median", "q3", "max")
+_PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+
+
+class Description:
+    """What `describe` found. Print it to read it."""
+
+    def __init__(self, found: Overview, pandas: bool) -> None:
+        self._found, self._pandas = found, pandas
+
+    def __repr__(self) -> str:
+        return self.summary()
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What reading did, and each bad cell that would stop a fit."""
+        return self._found.notes
+
+    @property
+    def classes(self) -> dict[str, int] | None:
+        """The rows in each class of the target."""
+        return self._found.target.classes if self._found.target else None
+
+    def summary(self, notes: bool = True) -> str:
+        """The description as text."""
+        return description_text(self._found, notes)
+
+    def columns(self) -> Any:
+        """A table with a row for each column. The range of dates is in `to_dict`."""
+        schema = {"column": pl.String, "type": pl.String, "missing": pl.Int64}
+        schema |= dict.fromkeys(("distinct", "outliers"), pl.Int64)
+        schema |= dict.fromkeys((*_RANGE, "mean", "sd", "strength"), pl.Float64)
+        rows = [
+            {name: row.get(name) for name in schema}
+            | dict.fromkeys(_RANGE * (row["type"] == "date"))
+            for row in map(self._row, self._found.columns)
+        ]
+        frame = pl.DataFrame(rows, schema)
+        return as_pandas(frame) if self._pandas else frame
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything, as `oddsfit describe --json` prints it."""
+        found = self._found
+        return {
+            "rows": found.rows,
+            "target": found.target.name if found.target else None,
+            "classes": self.classes,
+            "columns": [self._row(column) for column in found.columns],
+            "notes": list(found.notes),
+        }
+
+    def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
+        """Draw a panel for each column, and save the picture if there is a path."""
+        from oddsfit.present.plot.description import draw_description
+
+        if path is not None and not os.fspath(path).lower().endswith(_PICTURES):
+            raise InputError(f"Cannot write {path}: end its name in .png, .svg, .pdf or .jpg.")
+        figure = draw_description(self._found)
+        if path is not None:
+            with atomic_path(path) as temporary:
+                figure.savefig(temporary, dpi=130)
+        return figure
+
+    def _row(self, column: Profile) -> dict[str, Any]:
+        row: dict[str, Any] = {"column": column.name, "type": column.kind}
+        row |= {"missing": column.missing, "distinct": column.distinct}
+        if spread := column.spread:
+            values = (spread.low, spread.q1, spread.median, spread.q3, spread.high)
+            row["outliers"] = spread.outliers
+            if column.kind == "date":
+                row |= zip(
+                    _RANGE,
+                    (as_moment(v).isoformat(timespec="seconds") for v in values),
+                    strict=True,
+                )
+            else:
+                row |= zip((*_RANGE, "mean", "sd"), (*values, spread.mean, spread.sd), strict=True)
+        left_out = self._found.unusable.get(column.name)
+        if column.levels and left_out != "an ID":
+            row["levels"] = column.levels
+        return row | {"strength": self._found.strengths.get(column.name), "left_out": left_out}
+
+
+def describe(
+    data: Any,
+    target: str | None = None,
+    *,
+    positive: object = None,
+    plot: str | os.PathLike[str] | None = None,
+    **reading: Any,
+) -> Description:
+    """Each column's type, gaps, range or levels, outliers, and relation to the target.
+
+    A bad cell, which would stop a fit, is a note here.
+
+    Args:
+        data: A path (CSV, TSV, xlsx, Parquet), a pandas frame or a Polars frame.
+        target: The column of classes.
+        positive: Which of two classes is the event.
+        plot: A file to draw the columns in: .png, .svg, .pdf or .jpg.
+        reading: How to read the file, as in the shell: `sheet`, `na`, `decimal` and so on.
+
+    >>> doses = pl.DataFrame({"dose": [1, 1, 2, 2, None], "cured": [0, 0, 1, 1, 0]})
+    >>> found = describe(doses, target="cured")
+    >>> found.classes
+    {'0': 3, '1': 2}
+    >>> found.columns().select("column", "missing", "median").rows()
+    [('dose', 1, 1.5), ('cured', 0, 0.0)]
+    """
+    known = [option.name for option in fields(ReadOptions)]
+    if unknown := reading.keys() - known:
+        raise InputError(f'There is no option "{min(unknown)}". Reading takes {", ".join(known)}.')
+    with stage("Reading"):
+        table = read_table(data, ReadOptions(**reading), forgiving=True)
+    found = Description(overview(table, target, positive), table.origin.pandas is not None)
+    if plot is not None:
+        found.plot(plot)
+    return found
