@@ -6,6 +6,8 @@ from functools import reduce
 from itertools import groupby
 
 import sqlglot
+from msgspec.structs import replace
+from numpy.polynomial import Polynomial
 from sqlglot import exp
 
 from oddsfit.core.errors import InputError
@@ -14,6 +16,7 @@ from oddsfit.model.sql_cells import Cells, literal
 from oddsfit.tables.design import Block
 from oddsfit.tables.expressions import (
     Cell,
+    Curve,
     Expression,
     Gap,
     Is,
@@ -96,9 +99,20 @@ class _Writer:
 
     def _score(self, coef: list[float]) -> Sql:
         design, parts = self.fitted.design, [literal(coef[0])]
+        # The columns of one spline add up to one curve, which is far shorter to write.
+        curves: dict[Curve, list[Polynomial]] = {}
         for block, span in zip(design.blocks, design.spans, strict=True):
-            if any(slopes := coef[1 + span.start : 1 + span.stop]):
+            slopes, curve = coef[1 + span.start : 1 + span.stop], block.number
+            if isinstance(curve, Curve) and not block.categories:
+                blank = replace(curve, pieces=((),) * len(curve.pieces))
+                sums = curves.setdefault(blank, [Polynomial(0)] * len(curve.pieces))
+                for place, piece in enumerate(curve.pieces):
+                    sums[place] = sums[place] + slopes[0] * Polynomial(piece or 0)
+            elif any(slopes):
                 parts.append(self._block(block, slopes))
+        for blank, sums in curves.items():
+            pieces = tuple(tuple(each.coef.tolist()) for each in sums)
+            parts.append(self._number(replace(blank, pieces=pieces)))
         if offset := self.fitted.outcome.offset:
             parts.append(_apply("fill", [self.cells.number(offset), literal(offset.fill)]))
         return _sum(parts)
@@ -177,14 +191,16 @@ def _sum(parts: list[Sql]) -> Sql:
 
 
 def _choose(test: Sql, then: Sql, otherwise: Sql | None = None) -> Sql:
-    return exp.Case(ifs=[exp.If(this=test, true=then)], default=otherwise)
+    ifs = [exp.If(this=test, true=then)]
+    if isinstance(otherwise, exp.Case) and not otherwise.this:  # Older SQLite nests only so deep.
+        ifs, otherwise = ifs + otherwise.args["ifs"], otherwise.args["default"]
+    return exp.Case(ifs=ifs, default=otherwise)
 
 
 def _clip(value: Sql, low: Sql, high: Sql) -> Sql:
     """By CASE, because LEAST and GREATEST skip NULL in some databases."""
-    below = exp.If(this=_apply("<", [value.copy(), low.copy()]), true=low)
-    above = exp.If(this=_apply(">", [value.copy(), high.copy()]), true=high)
-    return exp.Case(ifs=[below, above], default=value)
+    below, above = _apply("<", [value.copy(), low.copy()]), _apply(">", [value.copy(), high.copy()])
+    return _choose(below, low, _choose(above, high, value))
 
 
 _INFIX: dict[Operation, type[exp.Expression]] = {

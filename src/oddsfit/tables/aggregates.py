@@ -22,7 +22,8 @@ class Aggregates:
     def compute(self, summaries: Iterable[pl.Expr]) -> list[Any]:
         """One value for each summary, in one query."""
         named = [summary.alias(str(place)) for place, summary in enumerate(summaries)]
-        return list(self.rows.select(named).collect().row(0)) if named else []
+        # The streaming engine takes quadratic time in the number of quantiles.
+        return list(self.rows.select(named).collect(engine="in-memory").row(0)) if named else []
 
     def total(self, values: pl.Expr) -> pl.Expr:
         """The weighted sum."""

@@ -61,7 +61,7 @@ class Call(Record, frozen=True, tag="call"):
 
 
 class Curve(Record, frozen=True, tag="curve"):
-    """A piecewise polynomial.
+    """A piecewise polynomial of something that is never missing.
 
     Piece i holds up to `breaks[i]`, and the last one beyond. Its coefficients multiply the powers
     0, 1, ... of `of - origins[i]`.
@@ -82,8 +82,6 @@ class Curve(Record, frozen=True, tag="curve"):
         for place in reversed(range(len(self.breaks))):
             below = call("<", self.of, self.breaks[place])
             result = call("if", below, self._horner(place), result)
-        if self.breaks:  # A missing argument must not fall through to the last piece.
-            result = call("if", call("==", self.of, self.of), result)
         return result
 
     def _horner(self, place: int) -> "Expression":
@@ -91,7 +89,7 @@ class Curve(Record, frozen=True, tag="curve"):
         *lower, highest = self.pieces[place] or (0.0,)
         result: Expression = highest
         for coefficient in reversed(lower):
-            result = call("+", coefficient, call("*", distance, result))
+            result = call("+", call("*", result, distance), coefficient)
         return result
 
 

@@ -16,10 +16,10 @@ def quantile_bins(values: Floats, weights: Floats) -> Indices:
     distinct, place = np.unique(values, return_inverse=True)
     bins = int(np.clip(weights.sum() // ROWS_A_BIN, 2, BINS))
     if len(distinct) <= bins:
-        return np.asarray(place)
+        return place
     mass = np.bincount(place, weights)
     middle = (mass.cumsum() - mass / 2) / mass.sum()
-    return (middle * bins).astype(np.intp)[place]
+    return np.asarray(middle[place] * bins, dtype=np.intp)
 
 
 def contingency(levels: Indices, codes: Indices, weights: Floats) -> Floats:
