@@ -11,7 +11,7 @@ from oddsfit.core.errors import InputError
 from oddsfit.estimators.inputs import numbers
 from oddsfit.solvers import Accuracy, Penalty
 
-Rule = tuple[Callable[[Any], bool], str]
+Rule = tuple[Callable[[Any], object], str]
 
 
 def _is_number(value: Any) -> bool:

@@ -33,6 +33,11 @@ class Moments(NamedTuple):
     variance: Floats
 
 
+def probe_rows(n: int, count: int = 7) -> Indices:
+    """Rows spread evenly. The median of seven shrugs off an outlier, and costs nothing."""
+    return np.arange(1, 2 * count, 2) * n // (2 * count)
+
+
 class Matrix(ABC):
     """n rows and p columns, less `centre`, behind a column of ones that is never stored.
 

@@ -10,7 +10,7 @@ from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.compiled import frozen
 from oddsfit.core.threads import chunk_count, workers
 from oddsfit.matrices import costs
-from oddsfit.matrices.base import Matrix
+from oddsfit.matrices.base import Matrix, probe_rows
 from oddsfit.matrices.dense_kernels import (
     ColumnMajor,
     ColumnMajorByMany,
@@ -25,13 +25,6 @@ from oddsfit.matrices.kernels import Storage
 _SHORT_BLOCK, _LONG_BLOCK = 3 * 2**10, 2**15
 # Rows copied for one `syrk`: enough to repay writing a p x p result.
 _GRAM_ROWS = 2048
-# The median of this many rows shrugs off an outlier, and costs nothing.
-_PROBES = 7
-
-
-def probe_rows(n: int) -> Indices:
-    """A few rows spread over the matrix."""
-    return np.arange(1, 2 * _PROBES, 2) * n // (2 * _PROBES)
 
 
 class Dense(Matrix):
@@ -48,10 +41,12 @@ class Dense(Matrix):
         self.centre = np.zeros(p) if centre is None else centre
         self._layout: Literal["C", "F"] = "C" if X.flags.c_contiguous else "F"
         values, block = frozen(X.ravel("K")), self._block()
+        # Fetching a next block that is too large for the cache would only push this one out.
+        ahead = block if block * p <= 2 * _LONG_BLOCK else 0
         self._lines = (
-            RowMajor(values, self.centre, block)
+            RowMajor(values, self.centre, ahead)
             if self._layout == "C"
-            else ColumnMajor(values, self.centre, block, n)
+            else ColumnMajor(values, self.centre, ahead, n)
         )
 
     def centred(self) -> Self:
@@ -59,7 +54,7 @@ class Dense(Matrix):
             return self
         probes = self.X[probe_rows(self.shape[0])]
         probes.sort(axis=0)
-        return type(self)(self.X, probes[_PROBES // 2].astype(np.float64))
+        return type(self)(self.X, probes[len(probes) // 2].astype(np.float64))
 
     def block(self, rows: Indices | slice) -> Floats:
         return np.asarray(self.X[rows] - self.centre)

@@ -187,14 +187,14 @@ def _combine(x: Four, v: Floats, k: int, skip: int, four: tuple[int, ...]) -> La
 class RowMajor(NamedTuple):
     values: Floats  # flattened
     centre: Floats
-    block: int
+    ahead: int  # how many rows ahead to fetch
 
     def piece(self, first: int, line: int, at: int, left: int) -> Lanes:
         entries = load(self.values, (first + line) * len(self.centre) + at, left)
         return entries - load(self.centre, at, left)
 
     def fetch_ahead(self, first: int, line: int, at: int) -> None:
-        prefetch(self.values, (first + self.block + line) * len(self.centre) + at)
+        prefetch(self.values, (first + self.ahead + line) * len(self.centre) + at)
 
     def forward(self, coef: Floats, scores: Floats, first: int, count: int) -> None:
         _dot_lines(self, first, count, len(self.centre), coef, 1, scores)
@@ -217,14 +217,14 @@ class RowMajor(NamedTuple):
 class ColumnMajor(NamedTuple):
     values: Floats  # flattened
     centre: Floats
-    block: int
+    ahead: int  # how many rows ahead to fetch
     n: int
 
     def piece(self, first: int, line: int, at: int, left: int) -> Lanes:
         return load(self.values, line * self.n + first + at, left) - self.centre[line]
 
     def fetch_ahead(self, first: int, line: int, at: int) -> None:
-        prefetch(self.values, line * self.n + first + self.block + at)
+        prefetch(self.values, line * self.n + first + self.ahead + at)
 
     def forward(self, coef: Floats, scores: Floats, first: int, count: int) -> None:
         _add_lines(self, first, len(self.centre), count, coef, 1, scores)
@@ -236,9 +236,20 @@ class ColumnMajor(NamedTuple):
     def copy_rows(self, rows: Indices, scale: Floats, out: Floats) -> None:
         for i in range(len(rows)):
             out[i, 0] = scale[i]
+        count = len(rows)
+        consecutive = True
+        for i in range(count):
+            consecutive &= rows[i] == rows[0] + i
         for column in range(len(self.centre)):
+            if consecutive:
+                for at in range(0, count, WIDTH):
+                    prefetch(self.values, (column + 1) * self.n + rows[0] + at)
+                    entries = self.piece(rows[0], column, at, count - at)
+                    scaled = load(scale, at, count - at) * entries
+                    store(out, (1 + column) * count + at, count - at, scaled)
+                continue
             start, centre = column * self.n, self.centre[column]
-            for i in range(len(rows)):
+            for i in range(count):
                 out[i, 1 + column] = scale[i] * (self.values[np.uint64(start + rows[i])] - centre)
 
 

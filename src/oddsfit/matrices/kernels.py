@@ -100,22 +100,18 @@ def multiply_transposed(
 
 
 @kernel
-def draw_rows(curvature: Floats, rate: float, least: float, rows: Indices, weights: Floats) -> int:
-    """Draw each row with chance rate * curvature, kept within [least, 1]; say how many were.
+def draw_rows(
+    importance: Floats, rate: float, least: float, start: int, stop: int, rows: Indices
+) -> int:
+    """Draw rows with the chance rate * importance, or `least` if more; say how many were drawn.
 
-    A drawn row's weight is its curvature over its chance, so sums over the draw are unbiased.
     The draw is a fixed hash of the row number: the same input gives the same answer.
     """
-    drawn = 0
-    for row in range(len(curvature)):
-        mixed = np.uint64(row + 1) * np.uint64(0x9E3779B97F4A7C15)
+    drawn = np.uint64(0)
+    for row in range(np.uint64(start), np.uint64(stop)):
+        mixed = (row + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
         mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
         uniform = np.int64(mixed >> np.uint64(11)) * 2.0**-53
-        chance = rate * curvature[row]
         rows[drawn] = row
-        drawn += (uniform < (chance if chance > least else least)) & (curvature[row] > 0)
-    for at in range(drawn):
-        chance = rate * curvature[rows[at]]
-        chance = least if chance < least else chance
-        weights[at] = curvature[rows[at]] / (chance if chance < 1 else 1.0)
-    return drawn
+        drawn += np.uint64(((uniform < rate * importance[row]) | (uniform < least)) & (importance[row] > 0))
+    return int(drawn)

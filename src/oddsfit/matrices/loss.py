@@ -5,18 +5,20 @@ Whatever has a value for each row stays in here. Only coefficient-sized arrays g
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from oddsfit.core.arrays import Floats, Indices
+from oddsfit.core.threads import chunk_count, workers
 from oddsfit.likelihoods import Likelihood
 from oddsfit.matrices import costs
-from oddsfit.matrices.base import Evaluation, Matrix, Moments
+from oddsfit.matrices.base import Evaluation, Matrix, Moments, probe_rows
 from oddsfit.matrices.kernels import draw_rows
 
-# However flat its loss, a row is drawn at this fraction of the average rate, or more.
-_LEAST_RATE = 0.5
+# A column that differs from its median in at most two of this many rows counts as rare.
+_PROBES = 63
 
 
 class Hessian(NamedTuple):
@@ -45,9 +47,18 @@ class Loss(ABC):
 
 
 def _draw(importance: Floats, rate: float, least: float) -> tuple[Indices, Floats]:
-    rows, weights = np.empty(len(importance) + 1, np.int64), np.empty(len(importance))
-    count = draw_rows(importance, rate, least, rows, weights)
-    return rows[:count], weights[:count]
+    """Drawn rows, and their importance over their chance, with which sums are unbiased."""
+    n = len(importance)
+    count = chunk_count(n * costs.SCORE, 4)
+
+    def task(index: int) -> Indices:
+        start, stop = index * n // count, (index + 1) * n // count
+        rows = np.empty(stop - start + 1, np.int64)
+        return rows[: draw_rows(importance, rate, least, start, stop, rows)]
+
+    rows = np.concatenate(workers.map(task, count))
+    drawn = importance[rows]
+    return rows, drawn / (rate * drawn).clip(least, 1)
 
 
 class MatrixLoss(Loss):
@@ -67,24 +78,24 @@ class MatrixLoss(Loss):
         return Evaluation(value, gradient.ravel(), drift)
 
     def hessian(self, share: float = 1.0, rough: bool = False) -> Hessian:
-        """Rows are drawn in proportion to their curvature, and weighted by 1 / chance.
+        """Rows are drawn with the chance `share`, or more as their curvature is above average.
 
-        No weight exceeds 1 / (least chance), and the true Hessian holds the drawn rows too, so
-        that is a bound on the overestimate, whatever the draw missed.
+        Each is weighted by 1 / chance. The true Hessian holds the drawn rows too, so 1 / share
+        bounds the overestimate, whatever the draw missed.
         """
         classes, size = self.shape
-        self.passes += min(share, 1)
-        least = share * _LEAST_RATE if share < 1 else 1.0
-        rate = self._rate(share)
+        self.passes += share
+        pairs = max(classes * (classes - 1) // 2, 1)
+        mass = self.likelihood.coupling(self._scores).trace() / 2 if pairs > 1 > share else None
         hessian = np.zeros((classes, size, classes, size)) if classes > 1 else np.empty(0)
         for one, other, curvature in self.likelihood.contrasts(self._scores):
-            gram = self._gram(curvature, rate, least, rough)
+            gram = self._gram(curvature, share, rough, mass and mass / pairs)
             if other is None:
-                return Hessian(gram, 1 / least)
+                return Hessian(gram, 1 / share)
             hessian[one, :, one] += gram
             hessian[other, :, other] += gram
             hessian[one, :, other] = hessian[other, :, one] = -gram
-        return Hessian(hessian.reshape(classes * size, -1), 1 / least)
+        return Hessian(hessian.reshape(classes * size, -1), 1 / share)
 
     def hessian_seconds(self, share: float, rough: bool) -> float:
         """Roughly how long `hessian` takes."""
@@ -98,11 +109,10 @@ class MatrixLoss(Loss):
 
     def kronecker(self, share: float) -> tuple[Floats, Floats]:
         """Matrices over the classes and over the columns whose product is like the Hessian."""
-        self.passes += min(share, 1)
+        self.passes += share
         curvature = self.likelihood.variances(self._scores).sum(axis=0)
         mass = curvature.sum()
-        least = share * _LEAST_RATE if share < 1 else 1.0
-        gram = self._gram(curvature, share * self.rows / mass, least, rough=False)
+        gram = self._gram(curvature, share, False, mass)
         return self.likelihood.coupling(self._scores) / mass, gram
 
     def multiplier(self) -> Callable[[Floats], Floats]:
@@ -137,15 +147,14 @@ class MatrixLoss(Loss):
         """The loss with the other columns' coefficients at zero."""
         return MatrixLoss(self.matrix.take_columns(columns), self.likelihood)
 
-    def _rate(self, share: float) -> float:
-        if share >= 1:
-            return 0.0
-        classes = self.shape[0]
-        mass = self.likelihood.variances(self._scores).sum()
-        return float(share * self.rows * max(classes * (classes - 1), 1) / mass)
+    @cached_property
+    def has_rare_columns(self) -> bool:
+        """Whether some column is nearly constant, so that a sample could miss all that it says."""
+        probes = np.sort(self.matrix.block(probe_rows(self.rows, _PROBES)), axis=0)
+        return bool(((probes == probes[_PROBES // 2]).sum(axis=0) >= _PROBES - 2).any())
 
-    def _gram(self, curvature: Floats, rate: float, least: float, rough: bool) -> Floats:
-        if least == 1:
+    def _gram(self, curvature: Floats, share: float, rough: bool, mass: float | None) -> Floats:
+        if share == 1:
             return self.matrix.gram(curvature, None, rough)
-        rows, weights = _draw(curvature, rate, least)
+        rows, weights = _draw(curvature, share * self.rows / (mass or curvature.sum()), share)
         return self.matrix.gram(weights, rows, rough)

@@ -10,13 +10,13 @@ from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.compiled import frozen
 from oddsfit.core.simd import WIDTH
 from oddsfit.matrices import costs
-from oddsfit.matrices.base import Matrix
-from oddsfit.matrices.dense import probe_rows
+from oddsfit.matrices.base import Matrix, probe_rows
 from oddsfit.matrices.kernels import Storage
 from oddsfit.matrices.sparse_kernels import (
     CompressedRows,
     CompressedRowsByLanes,
     half_gram,
+    keep_columns,
     power_sums,
 )
 
@@ -49,9 +49,11 @@ class Sparse(Matrix):
         n, p = self.shape
         if self.entries < n or not n:
             return self
+        if not np.abs(self.X.data[: self.X.indptr[1]]).max(initial=0) > _FAR:
+            return self
         probes = self.X[probe_rows(n)].toarray()
         low, high = probes.min(axis=0), probes.max(axis=0)
-        far = (np.abs(low) > _FAR * (high - low)) & (np.abs(low) > _FAR)
+        far = np.abs(low) > _FAR * np.maximum(high - low, 1)
         if not far.any():
             return self
         X = self.X.astype(np.float64)
@@ -67,7 +69,16 @@ class Sparse(Matrix):
         return type(self)(self.X[rows], self.centre)
 
     def take_columns(self, columns: Indices) -> Self:
-        return type(self)(self.X[:, columns], self.centre[columns])
+        X = self.X
+        renumbered = np.full(self.shape[1], -1, X.indices.dtype)
+        renumbered[columns] = np.arange(len(columns))
+        # Room for every entry, of which only the pages that are written take memory.
+        values, places = np.empty(self.entries + 1, X.dtype), np.empty(self.entries + 1, X.indices.dtype)
+        starts = np.zeros_like(X.indptr)
+        keep_columns(self._rows, renumbered, starts, places, values)
+        kept = type(X)((self.shape[0], len(columns)), dtype=X.dtype)
+        kept.data, kept.indices, kept.indptr = values[: starts[-1]], places[: starts[-1]], starts
+        return type(self)(kept, self.centre[columns])
 
     def gram_seconds(self, rows: float, rough: bool) -> float:
         in_row = 2 + self.entries / max(self.shape[0], 1)

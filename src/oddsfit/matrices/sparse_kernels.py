@@ -125,6 +125,20 @@ def half_gram(storage: CompressedRows, rows: Indices, weights: Floats, out: Floa
 
 
 @kernel
+def keep_columns(
+    storage: CompressedRows, renumbered: Indices, starts: Indices, columns: Indices, values: Floats
+) -> None:
+    """Copy the entries whose columns have a new number, with no branch to mispredict."""
+    kept = np.uint64(0)
+    for row in range(len(starts) - 1):
+        for at in range(storage.starts[row], storage.starts[row + 1]):
+            column = renumbered[storage.columns[at]]
+            columns[kept], values[kept] = column, storage.values[at]
+            kept += np.uint64(column >= 0)
+        starts[row + 1] = kept
+
+
+@kernel
 def power_sums(
     storage: CompressedRows, weights: Floats, start: int, stop: int, out: Floats
 ) -> None:

@@ -12,6 +12,8 @@ from oddsfit.solvers.terms import Terms
 _CHEAP = 12
 # A matrix of this side (32 MB) is always allowed; a larger one, only if it is small beside X.
 _ALWAYS_FITS = 2048
+# Seconds that are not worth the risk of a method with a weaker grip on zeros and bounds.
+_NO_TIME = 5e-3
 
 
 def _fits(side: int, loss: MatrixLoss) -> bool:
@@ -31,15 +33,17 @@ class _Ladder(Curvature):
         self._price = price
         self._terms: Terms | None = None
         self._limit = math.inf
+        self._nearly_there = False
 
     def step(self, point: Point, terms: Terms, goal: float) -> Step:
         if terms is not self._terms:
             self._terms, self._limit = terms, self._loss.passes + self._price
-        if self._loss.passes > self._limit:
+        if self._loss.passes > self._limit + (2 * self._price if self._nearly_there else 0):
             self._method = self._then
         before = self._method.iterations
         step = self._method.step(point, terms, goal)
         self.iterations += self._method.iterations - before
+        self._nearly_there = step.remaining < 1000 * goal
         return step
 
     def sharpen(self) -> bool:
@@ -52,14 +56,16 @@ class _Ladder(Curvature):
 def choose_curvature(loss: Loss, terms: Terms) -> Curvature:
     """The Hessian where it is cheap; else a Kronecker product or conjugate gradients first."""
     if not isinstance(loss, MatrixLoss) or hessian_is_cheap(loss):
-        return Explicit(loss)
+        return Explicit(loss, terms.smooth)
     classes, size = loss.shape
     fits = _fits(classes * size, loss)
     price = hessian_price(loss)
     if classes > 1 and terms.smooth and _fits(size, loss) and kronecker_price(loss) <= 4 * _CHEAP:
         if fits:
-            return _Ladder(loss, Kronecker(loss), Explicit(loss), price)
+            return _Ladder(loss, Kronecker(loss), Explicit(loss, terms.smooth), price)
         return _Ladder(loss, Kronecker(loss), Conjugate(loss), 500)
-    if fits and not terms.smooth and price <= 8 * _CHEAP:
-        return Explicit(loss)
-    return _Ladder(loss, Conjugate(loss), Explicit(loss), price) if fits else Conjugate(loss)
+    # Dense columns tend to be correlated, and then only the Hessian tells which should be zero.
+    dense = loss.entries >= loss.rows * (size - 1) / 2
+    if fits and not terms.smooth and (dense or price * loss.pass_seconds <= _NO_TIME):
+        return Explicit(loss, terms.smooth)
+    return _Ladder(loss, Conjugate(loss), Explicit(loss, terms.smooth), price) if fits else Conjugate(loss)

@@ -19,6 +19,8 @@ _FORCING = 0.05
 _FLATTEST = 1e-4
 # The outer iteration starts conjugate gradients again from wherever this many have reached.
 _MOST_PRODUCTS = 1000
+# A preconditioner is kept until some score moves this far in one step.
+_DIAGONAL_DRIFT = 1.5
 
 
 class _Diagonal:
@@ -51,6 +53,7 @@ class Conjugate(Curvature):
     def __init__(self, loss: MatrixLoss) -> None:
         self._loss = loss
         self._damping = 0.0
+        self._diagonal: _Diagonal | None = None
 
     def sharpen(self) -> bool:
         self._damping = 10 * self._damping + 1e-3
@@ -58,7 +61,9 @@ class Conjugate(Curvature):
 
     def step(self, point: Point, terms: Terms, goal: float) -> Step:
         self.iterations += 1
-        diagonal = _Diagonal(self._loss, terms)
+        if self._diagonal is None or point.drift > _DIAGONAL_DRIFT:
+            self._diagonal = _Diagonal(self._loss, terms)
+        diagonal = self._diagonal
         slope = terms.gradient(point.coef, point.gradient)
         free, box = terms.lower < terms.upper, None
         direction = np.zeros(len(slope))

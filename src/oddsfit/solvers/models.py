@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -16,7 +17,7 @@ from oddsfit.solvers.factor import (
     unit_scale,
 )
 from oddsfit.solvers.lbfgs import Lbfgs
-from oddsfit.solvers.quadratic import minimise_quadratic
+from oddsfit.solvers.quadratic import Quadratic
 from oddsfit.solvers.steps import Point, Step
 from oddsfit.solvers.terms import Terms
 
@@ -43,16 +44,29 @@ class SmoothModel(Model):
 
 
 class ProximalModel(Model):
-    """A Hessian with the L1 term and bounds kept whole (Lee, Sun and Saunders, 2014)."""
+    """A Hessian with the L1 term and bounds kept whole (Lee, Sun and Saunders, 2014).
+
+    As it ages it is rescaled to the curvature met along the last step (Barzilai and Borwein, 1988).
+    """
 
     def __init__(self, hessian: Floats) -> None:
         unit_scale(hessian.diagonal())
-        self._hessian = hessian
+        self._hessian, self._quadratic = hessian, Quadratic(hessian)
+        self._last: Point | None = None
+        self._scale = 1.0
 
     def step(self, point: Point, terms: Terms, goal: float) -> Step:
-        gradient = terms.gradient(point.coef, point.gradient)
-        coef, gain = minimise_quadratic(self._hessian, gradient, point.coef, terms, goal)
-        return Step(coef - point.coef, gain, gain, 1.0, (terms.lower, terms.upper))
+        if self._last is not None and self._last.coef is not point.coef:
+            move = point.coef - self._last.coef
+            met = float(move @ (point.gradient - self._last.gradient + terms.l2 * move))
+            expected = float(move @ self._hessian @ move)
+            self._scale = min(max(met / expected, 0.1), 10) if met > 0 < expected else 1.0
+        self._last, scale = point, self._scale
+        gradient = terms.gradient(point.coef, point.gradient) / scale
+        scaled = replace(terms, l1=terms.l1 / scale)
+        coef, gain = self._quadratic.minimise(gradient, point.coef, scaled, goal / scale)
+        gain *= scale
+        return Step(coef - point.coef, gain, gain * max(scale, 1), 1.0, (terms.lower, terms.upper))
 
 
 def _penalised(hessian: Floats, terms: Terms) -> Floats:

@@ -3,6 +3,8 @@
 import math
 from abc import abstractmethod
 
+import numpy as np
+
 from oddsfit.core.arrays import Floats
 from oddsfit.matrices import Hessian, Loss, MatrixLoss, costs
 from oddsfit.solvers.factor import SMALL_PIVOT
@@ -17,7 +19,7 @@ _MOST_STALENESS = math.log(100)
 # A sample of m rows cuts the gap by about m / p each pass. Fewer rows a column is false economy.
 _ROWS_A_COLUMN = 16
 # A sampled Hessian may cost this part of a pass even so.
-_BUDGET = 0.35
+_BUDGET = 0.5
 # Single precision leaves errors near 1e-7 of the diagonal, which a pivot must stand well clear of.
 _ROUGH_PIVOT = 1e-4
 # Single precision is no faster for fewer columns than this.
@@ -43,13 +45,14 @@ class Reused(Curvature):
             self._coef = point.coef
             self._age += 1
             self._staleness += point.drift if point.length == 1 else _MOST_STALENESS
-        if self._model is None or (self._price <= 1 and self._staleness > _FRESH):
+        if self._model is None or (self._price == 0 and self._staleness > _FRESH):
             self._rebuild(terms)
-        elif terms is not self._terms:
+        elif self._terms is not None and terms is not self._terms:
             self._last_gain = math.inf
-            self._model = self._remodel(terms)
+            if terms.smooth or self._terms.smooth or not np.array_equal(terms.l2, self._terms.l2):
+                self._model = self._remodel(terms)
         step = self._propose(point, terms, goal)
-        if step.remaining > goal and self._age >= self._price and self._too_slow(step, goal):
+        if step.remaining > goal and self._age >= max(self._price, 1) and self._too_slow(step, goal):
             self._blame(point, step)
             self._rebuild(terms)
             step = self._propose(point, terms, goal)
@@ -80,7 +83,7 @@ class Reused(Curvature):
     @property
     @abstractmethod
     def _price(self) -> float:
-        """What a new model costs, in passes."""
+        """What a new model costs, in steps."""
 
     @abstractmethod
     def _look(self) -> None:
@@ -98,7 +101,8 @@ def _first_share(loss: MatrixLoss) -> float:
     """The share of the rows from which to estimate curvature."""
     affordable = _BUDGET * loss.pass_seconds / loss.hessian_seconds(1, rough=True)
     share = max(_ROWS_A_COLUMN * loss.shape[1] / loss.rows, affordable)
-    return share if share < 0.5 and loss.hessian_seconds(1, False) > 4 * costs.CALL else 1.0
+    worthwhile = share < 0.5 and loss.hessian_seconds(1, rough=False) > 4 * costs.CALL
+    return share if worthwhile and not loss.has_rare_columns else 1.0
 
 
 def hessian_price(loss: MatrixLoss, share: float | None = None, rough: bool = True) -> float:
@@ -117,15 +121,15 @@ def kronecker_price(loss: MatrixLoss) -> float:
 class Explicit(Reused):
     """The Hessian as a matrix: from a sample of the rows, and from more if progress is slow."""
 
-    def __init__(self, loss: Loss) -> None:
+    def __init__(self, loss: Loss, smooth: bool) -> None:
         super().__init__()
-        self._loss = loss
+        self._loss, self._smooth = loss, smooth
         self._hessian: Hessian
         self._cost = 0.0
         self._share, self._rough = 1.0, False
         if isinstance(loss, MatrixLoss):
             large = loss.hessian_seconds(1, False) > 40 * costs.CALL
-            self._resize(_first_share(loss), large and loss.shape[1] > _ROUGH_COLUMNS)
+            self._resize(_first_share(loss), smooth and large and loss.shape[1] > _ROUGH_COLUMNS)
 
     def sharpen(self) -> bool:
         if self._age == 0 and self._doubt == 1:
@@ -137,8 +141,10 @@ class Explicit(Reused):
     def _resize(self, share: float, rough: bool) -> None:
         self._share, self._rough = share if share < 0.5 else 1.0, rough
         if isinstance(self._loss, MatrixLoss):
-            cost = hessian_price(self._loss, self._share, rough)
-            self._cost = cost if cost * self._loss.pass_seconds > 4 * costs.CALL else 0.0
+            seconds = hessian_price(self._loss, self._share, rough) * self._loss.pass_seconds
+            solving = math.prod(self._loss.shape) ** 2 * costs.GATHERED_ENTRY
+            step = self._loss.pass_seconds + (solving if self._smooth else 6 * solving + 3 * costs.CALL)
+            self._cost = seconds / step if seconds > 4 * costs.CALL else 0.0
 
     @property
     def _price(self) -> float:
@@ -146,7 +152,7 @@ class Explicit(Reused):
 
     def _look(self) -> None:
         self._hessian = self._loss.hessian(self._share, self._rough)
-        self._doubt = self._hessian.doubt * (2 if self._rough else 1)
+        self._doubt = self._hessian.doubt * (1.1 if self._rough else 1)
 
     def _remodel(self, terms: Terms) -> Model:
         while True:

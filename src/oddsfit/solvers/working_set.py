@@ -11,8 +11,10 @@ from oddsfit.solvers.newton import Newton
 from oddsfit.solvers.problem import Accuracy, Solution
 from oddsfit.solvers.terms import Terms
 
-# Columns admitted in a round: as many as are in use already, and at least this many.
+# A round admits as many columns as are in use already, and at least this many,
 _FIRST = 100
+# or, since a round costs a pass over them all, this share of the columns if the rows can bear it.
+_FIRST_SHARE = 1 / 16
 # While many columns are still left out, a loose fit is enough to rank them.
 _LOOSE = 1e-3
 # A column whose gradient is this near its threshold is likely to enter, and is admitted early.
@@ -49,7 +51,7 @@ class WorkingSet:
                 )
             # Once fits are accurate the set only grows, so the rounds must end.
             kept = columns if final else in_use
-            room = max(_FIRST, len(in_use))
+            room = max(_FIRST, len(in_use), int(min(_FIRST_SHARE * terms.shape[1], self._loss.rows / 4)))
             (near,) = (pressure > _NEAR).nonzero()
             if len(near) > room:
                 near = near[np.argpartition(pressure[near], -room)[-room:]]
