@@ -30,7 +30,13 @@ PROBLEMS = {
     "60k x 200, 10 classes": (partial(data.correlated, 60_000, 200, 10), 1, 0, 5, "cg"),
     "tf-idf, C = 10": (partial(data.tf_idf, 100_000, 100_000), 10, 0, 3, "cg"),
     "tf-idf, L1": (partial(data.tf_idf, 100_000, 100_000), 1, 1, 2, "liblinear"),
-    "500 x 20k, L1, C = 0.2": (partial(data.correlated, 500, 20_000, active=30), 0.2, 1, 3, "skglm"),
+    "500 x 20k, L1, C = 0.2": (
+        partial(data.correlated, 500, 20_000, active=30),
+        0.2,
+        1,
+        3,
+        "skglm",
+    ),
     "nycflights13, CSR": (data.flights, 1, 0, 3, "cholesky"),
 }
 
@@ -72,7 +78,9 @@ def contest(name, peak_bandwidth):
 
     assert gap(isolated(lambda: peers.coefficients(model.fit(X, y)))) <= GAP
     ours = isolated(lambda: best_time(lambda: model.fit(X, y)))
-    rivals = sorted(peers.for_problem(X, y, C, l1_ratio).items(), key=lambda p: favourite not in p[0])
+    rivals = sorted(
+        peers.for_problem(X, y, C, l1_ratio).items(), key=lambda p: favourite not in p[0]
+    )
     best = fastest_peer({peer: partial(fit, X, y) for peer, fit in rivals}, gap)
     return row(name, ours, best, target, *isolated(lambda: profile(model, X, y, peak_bandwidth)))
 

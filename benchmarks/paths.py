@@ -27,7 +27,10 @@ def cross_validation():
     def objectives(paths):
         return np.array(
             [
-                [objective(*part, coef, Penalty(l2=1 / C)) for coef, C in zip(path, Cs, strict=True)]
+                [
+                    objective(*part, coef, Penalty(l2=1 / C))
+                    for coef, C in zip(path, Cs, strict=True)
+                ]
                 for part, path in zip(parts, np.roll(paths[:, 0], 1, -1), strict=True)
             ]
         )
@@ -84,7 +87,9 @@ def prediction(name, rows, target):
 
 JOBS = {
     "cross-validation": cross_validation,
-    "tall": lambda: lasso_path("lasso path, 100k x 100", *data.correlated(100_000, 100, rho=0.5, active=30)),
+    "tall": lambda: lasso_path(
+        "lasso path, 100k x 100", *data.correlated(100_000, 100, rho=0.5, active=30)
+    ),
     "wide": lambda: lasso_path("lasso path, 500 x 20k", *data.correlated(500, 20_000, active=30)),
     "predict one": partial(prediction, "predict_proba, one row", 1, 5),
     "predict many": partial(prediction, "predict_proba, 1M x 100", 1_000_000, 1.5),

@@ -1,4 +1,4 @@
-"""Other libraries, each as `fit(X, y, tol, threads) -> coefficients (K, 1 + p)` on one objective."""
+"""Other libraries on one objective, each as `fit(X, y, tol, threads) -> coefficients`."""
 
 from importlib.util import find_spec
 

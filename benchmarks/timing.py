@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 CORES = os.cpu_count()
 GAP = 1e-6
-TOLERANCES = [10 ** (-half / 2) for half in range(2, 25)]
+TOLERANCES = [10 ** (-half / 2) for half in range(-2, 25)]
 # No single fit is waited for longer than this.
 PATIENCE = 30.0
 
@@ -56,7 +56,7 @@ def isolated(job):
 def time_peer(name, fit, gap, limit):
     """A peer at its loosest sufficient tolerance, on the better of one thread and all.
 
-    `fit(tol, threads)` gives what `gap` judges. None if it needs over `limit` seconds on one thread.
+    `fit(tol, threads)` gives what `gap` judges. None if one thread needs over `limit` seconds.
     """
 
     def search():

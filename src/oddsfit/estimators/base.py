@@ -85,8 +85,9 @@ class LinearClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             if not math.isfinite(scores[0, 0] if scores.size == 1 else scores.sum()):
                 if error := non_finite(X, getattr(self, "feature_names_in_", None)):
                     raise error
-                small = _product(X.astype(np.float64) * _SHRINK, slopes, 0.0) / _SHRINK
-                scores = np.where(np.isfinite(scores), scores, small)
+                small = _product(X.astype(np.float64) * _SHRINK, slopes, 0.0)
+                small -= small.max(axis=0) if len(small) > 1 else 0
+                scores = np.where(np.isfinite(scores).all(axis=0), scores, small / _SHRINK)
         if (shift := offsets(offset, X.shape[0], len(scores))) is not None:
             scores += shift
         return scores, X.dtype if X.dtype == slopes.dtype else scores.dtype

@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 from scipy.special import logsumexp
+from sklearn import get_config
 from sklearn.model_selection import StratifiedKFold, check_cv
+from sklearn.utils.metadata_routing import get_routing_for_object
 
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.errors import InputError
@@ -53,6 +55,9 @@ class Fold:
         """What a scikit-learn scorer makes of the held-out rows under each of `coefs`."""
         X, y = self.data.X[self.test], self.data.classes[self.data.codes[self.test]]
         weights = {} if self._weight() is None else {"sample_weight": self._weight()}
+        if get_config()["enable_metadata_routing"]:
+            wanted = get_routing_for_object(scorer).consumes("score", weights)
+            weights = {name: weights[name] for name in wanted}
         model = LogisticRegression()
         model.n_features_in_ = X.shape[1]
         results = []

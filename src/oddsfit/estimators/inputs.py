@@ -81,7 +81,8 @@ def encode_labels(y: Any, n: int) -> tuple[NDArray[Any], Indices]:
         y = column_or_1d(y, warn=True)
     if len(y) != n:
         raise InputError(
-            f"X and y have inconsistent numbers of samples: {n} rows and {len(y)} labels."
+            "Found input variables with inconsistent numbers of samples: "
+            f"{n} rows and {len(y)} labels."
         )
     if y.dtype.kind in "biuf":  # Two whole numbers are found without a sort.
         classes = np.array([y.min(), y.max()])

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.compiled import ABSENT, frozen
-from oddsfit.likelihoods.kernels import softmax
+from oddsfit.core.simd import WIDTH
+from oddsfit.likelihoods.kernels import respond, softmax
 
 
 def probabilities(scores: Floats) -> Floats:
@@ -51,6 +52,14 @@ class Likelihood(ABC):
         weight, offset = (None if a is None else a[..., rows] for a in (self.weight, self.offset))
         Likelihood.__init__(other, self.y[rows], weight, offset)
         return other
+
+    def slopes(self, scores: Floats) -> Floats:
+        """The derivative of each row's loss in each of its scores (K, n), before the offset."""
+        classes, n = scores.shape
+        padded = np.zeros((classes, n + WIDTH))
+        padded[:, :n] = scores
+        respond(self.residuals(np.empty((classes, 0))), padded, n)
+        return padded[:, :n]
 
     @property
     def _weight(self) -> Floats:

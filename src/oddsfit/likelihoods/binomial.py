@@ -24,7 +24,7 @@ class Binomial(Likelihood):
         if self.weight is None:
             events = self.y.sum()
             return np.array([len(self.y) - events, events])
-        return np.array([(1 - self.y) @ self.weight, self.y @ self.weight])
+        return np.array([((1 - self.y) * self.weight).sum(), (self.y * self.weight).sum()])
 
     def residuals(self, memory: Floats) -> BinomialResiduals:
         return BinomialResiduals(self.y, self._weight, self._offset, memory)

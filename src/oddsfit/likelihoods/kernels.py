@@ -153,6 +153,12 @@ class MultinomialCurvature(NamedTuple):
 
 
 @kernel
+def respond(rows: Rows, scores: Floats, count: int) -> None:
+    """`rows.respond` on all the rows as one block."""
+    rows.respond(scores, 0, count)
+
+
+@kernel
 def binomial_curvature(scores: Floats, weight: Floats, out: Floats) -> None:
     """weight * p * (1 - p)."""
     for at in range(0, len(out), WIDTH):

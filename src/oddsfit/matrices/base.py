@@ -111,7 +111,8 @@ class Matrix(ABC):
         given = np.ones(self.shape[0]) if weights is None else weights
         stack = frozen(np.ascontiguousarray(np.atleast_2d(given), np.float64))
         centred = self.centred()
-        mean, square = centred._power_sums(stack) / stack.sum(axis=1, keepdims=True)
+        with workers:
+            mean, square = centred._power_sums(stack) / stack.sum(axis=1, keepdims=True)
         variance = np.maximum(square - mean**2, 0)
         mean += centred.centre - self.centre
         return Moments(mean, variance) if given.ndim == 2 else Moments(mean[0], variance[0])
@@ -132,7 +133,9 @@ class Matrix(ABC):
     ) -> list[Result]:
         n, p = self.shape
         # Each chunk has a gradient of its own, which must cost much less than its rows.
-        count = chunk_count(self.pass_seconds(n_scores), max(2, self.entries / (1 + p) / 32))
+        count = chunk_count(
+            self.pass_seconds(n_scores), max(2, self.entries / (1 + p) / 64 / n_scores)
+        )
 
         def run(index: int) -> Result:
             start, stop = index * n // count, (index + 1) * n // count

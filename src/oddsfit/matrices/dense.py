@@ -1,6 +1,8 @@
 """A NumPy array, in either order and either precision, never copied."""
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import iadd
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -76,7 +78,7 @@ class Dense(Matrix):
     ) -> Iterator[tuple[slice, Floats]]:
         """Runs of the rows [1, x], each times the root of its weight, in one reused buffer."""
         size = 1 + self.shape[1]
-        run = min(_GRAM_ROWS, max(self.shape[0] // 32, _LONG_BLOCK // size, 1))
+        run = min(_GRAM_ROWS, max(self.shape[0] // 32, _LONG_BLOCK // size, size // 2))
         space: NDArray[Any] = np.empty(
             min(run, len(rows)) * size, np.float32 if rough else np.float64
         )
@@ -122,10 +124,10 @@ class Dense(Matrix):
         return RowMajorByMany(lines) if isinstance(lines, RowMajor) else ColumnMajorByMany(lines)
 
     def _gram(self, rows: Indices, weights: Floats, rough: bool) -> Floats:
-        gram = np.zeros((1 + self.shape[1],) * 2)
-        for _, scaled in self.scaled_rows(rows, weights, rough):
-            gram += scaled.T @ scaled
-        return gram
+        if not len(rows):
+            return np.zeros((1 + self.shape[1],) * 2)
+        products = (scaled.T @ scaled for _, scaled in self.scaled_rows(rows, weights, rough))
+        return reduce(iadd, products, next(products).astype(np.float64, copy=False))
 
     def _power_sums(self, weights: Floats) -> Floats:
         n, p = self.shape

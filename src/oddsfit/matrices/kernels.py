@@ -113,5 +113,7 @@ def draw_rows(
         mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
         uniform = np.int64(mixed >> np.uint64(11)) * 2.0**-53
         rows[drawn] = row
-        drawn += np.uint64(((uniform < rate * importance[row]) | (uniform < least)) & (importance[row] > 0))
+        drawn += np.uint64(
+            ((uniform < rate * importance[row]) | (uniform < least)) & (importance[row] > 0)
+        )
     return int(drawn)

@@ -143,6 +143,14 @@ class MatrixLoss(Loss):
         weights /= rarity[drawn.y.astype(np.intp)]
         return MatrixLoss(self.matrix.take_rows(rows), drawn.reweighted(weights))
 
+    def gradients(self, part: "MatrixLoss", coefs: Floats) -> Floats:
+        """In one pass, the gradient at each of `coefs` (m, K, 1 + q) of a `take_columns` part."""
+        self.passes += 1
+        count, classes, size = coefs.shape
+        scores = part.matrix.scores(coefs.reshape(-1, size)).reshape(count, classes, -1)
+        residuals = np.concatenate([self.likelihood.slopes(own) for own in scores])
+        return self.matrix.transposed(residuals).reshape(count, *self.shape)
+
     def take_columns(self, columns: Indices) -> "MatrixLoss":
         """The loss with the other columns' coefficients at zero."""
         return MatrixLoss(self.matrix.take_columns(columns), self.likelihood)

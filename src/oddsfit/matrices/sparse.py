@@ -73,7 +73,10 @@ class Sparse(Matrix):
         renumbered = np.full(self.shape[1], -1, X.indices.dtype)
         renumbered[columns] = np.arange(len(columns))
         # Room for every entry, of which only the pages that are written take memory.
-        values, places = np.empty(self.entries + 1, X.dtype), np.empty(self.entries + 1, X.indices.dtype)
+        values, places = (
+            np.empty(self.entries + 1, X.dtype),
+            np.empty(self.entries + 1, X.indices.dtype),
+        )
         starts = np.zeros_like(X.indptr)
         keep_columns(self._rows, renumbered, starts, places, values)
         kept = type(X)((self.shape[0], len(columns)), dtype=X.dtype)

@@ -68,4 +68,8 @@ def choose_curvature(loss: Loss, terms: Terms) -> Curvature:
     dense = loss.entries >= loss.rows * (size - 1) / 2
     if fits and not terms.smooth and (dense or price * loss.pass_seconds <= _NO_TIME):
         return Explicit(loss, terms.smooth)
-    return _Ladder(loss, Conjugate(loss), Explicit(loss, terms.smooth), price) if fits else Conjugate(loss)
+    return (
+        _Ladder(loss, Conjugate(loss), Explicit(loss, terms.smooth), price)
+        if fits
+        else Conjugate(loss)
+    )

@@ -33,7 +33,7 @@ class _Diagonal:
         self.values = np.hstack([mass, mass * variance]).ravel() + terms.l2
         self.inverse = unit_scale(self.values) ** 2
         self._mean = np.hstack([0 * mass, mean])
-        self._gauge = terms.gauge() / terms.shape[0] if terms.shape[0] > 1 else None
+        self._gauge = terms.gauge / terms.shape[0] if terms.shape[0] > 1 else None
 
     def centred(self, residual: Floats) -> Floats:
         table = residual.reshape(self._mean.shape)
@@ -77,12 +77,12 @@ class Conjugate(Curvature):
             free = (inside | (slope != 0)) & ~leaving
             self._damping = max(self._damping, 1e-3) * (0.25 if point.length == 1 else 4)
             self._damping = min(self._damping, 1.0)
-        elif point.length == 1:
+        elif point.length >= 1:
             self._damping = 0.0
         solved, remaining = self._solve(slope, free, diagonal, terms, point, goal)
         direction += solved
         gain = -float(slope @ direction) / 2
-        return Step(direction, gain, remaining + gain * self._error(point, terms), 2.0, box)
+        return Step(direction, gain, remaining + gain * self._error(point, terms), 2.0, box, True)
 
     def _error(self, point: Point, terms: Terms) -> float:
         """The share of a step's gain that the quadratic model may leave behind."""

@@ -10,7 +10,7 @@ from oddsfit.core.threads import workers
 from oddsfit.matrices import MatrixLoss
 from oddsfit.solvers.choice import hessian_is_cheap
 from oddsfit.solvers.newton import Newton
-from oddsfit.solvers.problem import Accuracy, Penalty, Problem, Solution
+from oddsfit.solvers.problem import Accuracy, Problem, Solution
 from oddsfit.solvers.terms import Terms
 from oddsfit.solvers.working_set import WorkingSet
 
@@ -40,6 +40,13 @@ def _null_start(problem: Problem) -> Floats:
     return coef
 
 
+def _recentred(coef: Floats, shift: Floats) -> Floats:
+    """The coefficients that give the same scores on columns less `shift`."""
+    moved = np.array(coef, np.float64)
+    moved[:, 0] += moved[:, 1:] @ shift
+    return moved
+
+
 def _pilot_start(loss: MatrixLoss, terms: Terms, start: Floats) -> Floats:
     """A fit to a sample, taken no further than the sample's own noise."""
     rows = _PILOT_SHARE * loss.rows
@@ -52,42 +59,28 @@ def _pilot_start(loss: MatrixLoss, terms: Terms, start: Floats) -> Floats:
     return solution.coef if solution.converged else start
 
 
-class _Fitter:
-    """Solves one problem under one penalty after another, each from the last one's answer."""
-
-    def __init__(self, problem: Problem, accuracy: Accuracy, start: Floats | None) -> None:
-        matrix = problem.matrix.centred() if problem.intercept else problem.matrix
-        self._problem = problem
-        self._shift = matrix.centre - problem.matrix.centre
-        self._loss = MatrixLoss(matrix, problem.likelihood)
-        if matrix.entries * problem.likelihood.n_scores <= _SMALL:
-            accuracy = Accuracy(_FULL_PRECISION, accuracy.standard_errors, accuracy.max_iter)
-        self._accuracy, self._start = accuracy, start
-        self._solver: Newton | WorkingSet | None = None
-
-    def fit(self, penalty: Penalty) -> Solution:
-        terms = Terms.spell_out(penalty, self._loss.shape, self._problem.intercept)
-        # Overflow and NaN are found by what they do to the loss, and reported once.
-        with workers, np.errstate(all="ignore"):
-            self._solver = self._solver or self._begin(terms)
-            solution = self._solver.run(terms, self._accuracy)
-        coef = terms.balanced(solution.coef).reshape(terms.shape).copy()
-        intercept = coef[:, 0] - coef[:, 1:] @ self._shift
-        coef[:, 0] = intercept - intercept.mean() if len(coef) > 1 else intercept
-        return replace(solution, coef=coef)
-
-    def _begin(self, terms: Terms) -> Newton | WorkingSet:
-        if self._start is None:
-            start = _null_start(self._problem)
-        else:
-            start = np.array(self._start, np.float64)
-            start[:, 0] += start[:, 1:] @ self._shift
-        start = terms.balanced(start.ravel().clip(terms.lower, terms.upper))
-        if not terms.smooth and terms.l1.any() and not hessian_is_cheap(self._loss):
-            return WorkingSet(self._loss, start)
-        if self._start is None:
-            start = _pilot_start(self._loss, terms, start)
-        return Newton(self._loss, start)
+def _solutions(
+    problem: Problem, strengths: list[float], accuracy: Accuracy, given: Floats | None
+) -> Iterator[Solution]:
+    matrix = problem.matrix.centred() if problem.intercept else problem.matrix
+    shift = matrix.centre - problem.matrix.centre
+    loss = MatrixLoss(matrix, problem.likelihood)
+    terms = Terms.spell_out(problem.penalty, loss.shape, problem.intercept)
+    if matrix.entries * problem.likelihood.n_scores <= _SMALL:
+        accuracy = Accuracy(_FULL_PRECISION, accuracy.standard_errors, accuracy.max_iter)
+    start = terms.feasible(
+        (_null_start(problem) if given is None else _recentred(given, shift)).ravel()
+    )
+    if not terms.smooth and terms.l1.any() and not hessian_is_cheap(loss):
+        solutions = WorkingSet(loss, start, terms).path(strengths, accuracy)
+    else:
+        newton = Newton(
+            loss, _pilot_start(loss, terms.scaled(strengths[0]), start) if given is None else start
+        )
+        solutions = (newton.run(terms.scaled(strength), accuracy) for strength in strengths)
+    for solution in solutions:
+        coef = terms.balanced(_recentred(solution.coef.reshape(loss.shape), -shift).ravel())
+        yield replace(solution, coef=coef.reshape(loss.shape))
 
 
 def solve(problem: Problem, accuracy: Accuracy = _DEFAULT, start: Floats | None = None) -> Solution:
@@ -99,7 +92,7 @@ def solve(problem: Problem, accuracy: Accuracy = _DEFAULT, start: Floats | None 
     >>> np.exp(solve(Problem(Dense(X), Binomial([0, 0, 1, 0, 1, 1]))).coef).round(6)
     array([[0.5, 4. ]])
     """
-    return _Fitter(problem, accuracy, start).fit(problem.penalty)
+    return next(solve_path(problem, [1.0], accuracy, start))
 
 
 def solve_path(
@@ -109,5 +102,10 @@ def solve_path(
     start: Floats | None = None,
 ) -> Iterator[Solution]:
     """Solve with the penalty scaled by each strength in turn. Strongest first is fastest."""
-    fitter = _Fitter(problem, accuracy, start)
-    return (fitter.fit(problem.penalty.scaled(strength)) for strength in strengths)
+    path = [float(strength) for strength in strengths]
+    solutions = _solutions(problem, path, accuracy, start)
+    for _ in path:
+        # Overflow and NaN are found by what they do to the loss, and reported once.
+        with workers, np.errstate(all="ignore"):
+            solution = next(solutions)
+        yield solution

@@ -47,7 +47,10 @@ def _vacate(factor: Floats, members: Indices, slot: int) -> None:
         cos, sin = factor[i, i] / radius, factor[slot, i] / radius
         factor[i, i], factor[slot, i] = radius, 0.0
         for at in range(i + 1, size, WIDTH):
-            row, rest = load(factor, i * len(factor) + at, size - at), load(factor, spare + at, size - at)
+            row, rest = (
+                load(factor, i * len(factor) + at, size - at),
+                load(factor, spare + at, size - at),
+            )
             store(factor, i * len(factor) + at, size - at, cos * row + sin * rest)
             store(factor, spare + at, size - at, cos * rest - sin * row)
     for i in range(slot):
@@ -126,7 +129,7 @@ class Face:
         if len(leaving) + len(joiners) > _MOST_CHANGE * len(members) or size > len(self._factor):
             self._rebuild(inside.nonzero()[0])
             return
-        for slot in leaving:
+        for slot in leaving.tolist():
             _vacate(self._factor, members, slot)
         self._members = np.append(members, joiners)
         _admit(self._factor, self._members, len(members), self._hessian, np.empty(size))

@@ -28,7 +28,7 @@ def strongest_penalty(problem: Problem) -> float:
     coef = np.zeros((len(rest.coef), 1 + len(threshold)))
     coef[:, np.append(0, 1 + others)] = rest.coef
     centred = matrix.centred() if problem.intercept else matrix
-    coef[:, 0] += coef[:, 1:] @ (centred.centre - matrix.centre)
+    coef[:, 0] += rest.coef[:, 1:] @ (centred.centre - matrix.centre)[others]
     gradient = MatrixLoss(centred, problem.likelihood).evaluate(coef.ravel()).gradient
     pull = np.abs(gradient.reshape(coef.shape)[:, 1 + penalised]) / threshold[penalised]
     if not np.isfinite(pull).all():

@@ -76,7 +76,7 @@ def _penalised(hessian: Floats, terms: Terms) -> Floats:
     diagonal = hessian.reshape(-1)[:: len(hessian) + 1]
     diagonal += terms.l2
     if classes > 1:
-        (columns,) = terms.gauge().nonzero()
+        (columns,) = terms.gauge.nonzero()
         pin = diagonal.reshape(terms.shape).mean(axis=0)[columns] / classes
         hessian.reshape(classes, size, classes, size)[:, columns, :, columns] += pin[:, None, None]
     if len(terms.fixed):

@@ -23,6 +23,10 @@ _ROUNDING = 1e-14
 _PROMISE = 1e-6
 # Steps that gain less than this, relatively, and still move scores, suggest separation.
 _SUSPECT = 1e-9
+# A full step that leaves this share of its slope was too short.
+_STEEP = 0.2
+# Steps that may fail to halve a gain that small before rounding is blamed.
+_PATIENCE = 4
 _MOST_BACKTRACKS = 40
 _MOST_STEPS_AN_ITERATION = 100
 
@@ -47,20 +51,23 @@ class Newton:
         self.point = self.point._replace(drift=math.inf)
         objective = self.point.loss + terms.value(self.point.coef)
         converged = unbounded = False
-        coef, last_gain = self.point.coef, math.inf
+        coef, least_gain, idle = self.point.coef, math.inf, 0
         for _ in range(accuracy.max_iter * _MOST_STEPS_AN_ITERATION):
             point, goal = self.point, accuracy.goal(objective)
             step = curvature.step(point, terms, goal)
             # Unless a penalty rules separation out, allow for steps that were far too short.
             drift = point.drift * (1 if terms.ridged else step.doubt)
             settled = point.length == 1 and drift <= _SETTLED
-            stalled = last_gain / 2 <= step.gain <= _ROUNDING * objective
+            least_gain, idle = (
+                (step.gain, 0) if step.gain < least_gain / 2 else (least_gain, idle + 1)
+            )
+            stalled = idle >= _PATIENCE and step.gain <= _ROUNDING * objective
             if (settled and (step.remaining <= goal or stalled)) or (
                 not certify and step.gain <= goal
             ):
                 coef, objective, converged = self._along(step, 1.0), objective - step.gain, True
                 break
-            if not terms.ridged and point.length == 1 and _SETTLED < point.drift < math.inf:
+            if not terms.ridged and point.length >= 1 and _SETTLED < point.drift < math.inf:
                 unbounded |= step.gain <= _SUSPECT * self._first_loss
                 if step.gain <= _ROUNDING * self._first_loss:
                     break
@@ -71,8 +78,7 @@ class Newton:
                 converged = step.gain * step.doubt <= _PROMISE * objective
                 unbounded = not terms.ridged
                 break
-            coef, last_gain = self.point.coef, math.inf if reached is None else step.gain
-            objective = objective if reached is None else reached
+            coef, objective = self.point.coef, objective if reached is None else reached
         iterations = min(max(curvature.iterations - earlier, 1), accuracy.max_iter)
         loss = objective - terms.value(coef)
         return Solution(coef, objective, loss, converged, unbounded, iterations, self._loss.passes)
@@ -80,6 +86,23 @@ class Newton:
     def _along(self, step: Step, length: float) -> Floats:
         coef = self.point.coef + (step.direction if length == 1 else length * step.direction)
         return coef if step.box is None else coef.clip(*step.box, out=coef)
+
+    def _stretch(
+        self, step: Step, terms: Terms, point: Point, objective: float
+    ) -> tuple[Point, float]:
+        """Go further if the slope is still steep: curvature fades as scores grow."""
+        steepness = (
+            -float(terms.gradient(point.coef, point.gradient) @ step.direction) / step.gain / 2
+        )
+        if not _STEEP < steepness < 1 or not terms.smooth:
+            return point, objective
+        length = min(1 + 3 * steepness / (1 - steepness), 3)
+        coef = self._along(step, length)
+        value, gradient, _ = self._loss.evaluate(coef)
+        if (reached := value + terms.value(coef)) < objective:
+            return Point(coef, value, gradient, length * point.drift, length), reached
+        self._loss.evaluate(point.coef)
+        return point, objective
 
     def _search(self, step: Step, terms: Terms, objective: float) -> float | None:
         """Backtrack until the objective falls, and give it; None if it never does."""
@@ -89,7 +112,10 @@ class Newton:
             value, gradient, drift = self._loss.evaluate(coef)
             reached = value + terms.value(coef)
             if reached <= objective * (1 + _ROUNDING) - _ARMIJO * length * step.gain:
-                self.point = Point(coef, value, gradient, drift, length)
+                point = Point(coef, value, gradient, drift, length)
+                if step.costly and length == 1 and drift > 1:
+                    point, reached = self._stretch(step, terms, point, reached)
+                self.point = point
                 return reached
             if length * step.gain <= _ROUNDING * objective:
                 break

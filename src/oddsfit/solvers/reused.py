@@ -52,7 +52,11 @@ class Reused(Curvature):
             if terms.smooth or self._terms.smooth or not np.array_equal(terms.l2, self._terms.l2):
                 self._model = self._remodel(terms)
         step = self._propose(point, terms, goal)
-        if step.remaining > goal and self._age >= max(self._price, 1) and self._too_slow(step, goal):
+        if (
+            step.remaining > goal
+            and self._age >= max(self._price, 1)
+            and self._too_slow(step, goal)
+        ):
             self._blame(point, step)
             self._rebuild(terms)
             step = self._propose(point, terms, goal)
@@ -67,13 +71,13 @@ class Reused(Curvature):
 
     def _propose(self, point: Point, terms: Terms, goal: float) -> Step:
         assert self._model is not None
-        direction, gain, promised, _, box = self._model.step(point, terms, goal)
+        direction, gain, promised, _, box, _ = self._model.step(point, terms, goal)
         doubt = self._doubt * math.exp(min(self._staleness, _MOST_STALENESS))
         remaining = promised * doubt
         if self._doubt == 1 and point.length == 1:
             # An exact Hessian errs only by the drift since it was built, and along this step.
             remaining *= min(math.expm1(min(self._staleness + point.drift, 1)) ** 2, 1)
-        return Step(direction, gain, remaining, doubt, box)
+        return Step(direction, gain, remaining, doubt, box, costly=self._price == 0)
 
     def _too_slow(self, step: Step, goal: float) -> bool:
         """Whether, at the last step's rate, the goal is further off than a new model's price."""
@@ -143,7 +147,9 @@ class Explicit(Reused):
         if isinstance(self._loss, MatrixLoss):
             seconds = hessian_price(self._loss, self._share, rough) * self._loss.pass_seconds
             solving = math.prod(self._loss.shape) ** 2 * costs.GATHERED_ENTRY
-            step = self._loss.pass_seconds + (solving if self._smooth else 6 * solving + 3 * costs.CALL)
+            step = self._loss.pass_seconds + (
+                solving if self._smooth else 6 * solving + 3 * costs.CALL
+            )
             self._cost = seconds / step if seconds > 4 * costs.CALL else 0.0
 
     @property

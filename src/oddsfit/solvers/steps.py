@@ -25,6 +25,7 @@ class Step(NamedTuple):
     remaining: float  # a cautious figure for the gap to the optimum after the step
     doubt: float  # how many times too short the step might be
     box: tuple[Floats, Floats] | None = None  # to which a step is clipped
+    costly: bool = False  # the next one will cost more than a pass along this line
 
 
 class Curvature(ABC):

@@ -1,6 +1,7 @@
 """A penalty spelled out for each parameter, as the solvers use it."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -58,6 +59,17 @@ class Terms:
         shape, fixed = (self.shape[0], len(columns)), np.flatnonzero(lower == upper)
         return Terms(shape, l1, l2, lower, upper, self.smooth, fixed, self.ridged)
 
+    def scaled(self, strength: float) -> "Terms":
+        """The same terms, `strength` times as strong."""
+        if strength == 1:
+            return self
+        l1, l2, ridged = strength * self.l1, strength * self.l2, self.ridged and strength > 0
+        return Terms(self.shape, l1, l2, self.lower, self.upper, self.smooth, self.fixed, ridged)
+
+    def feasible(self, coef: Floats) -> Floats:
+        """The nearest coefficients that are within bounds and balanced."""
+        return self.balanced(np.minimum(np.maximum(coef, self.lower), self.upper))
+
     def value(self, coef: Floats) -> float:
         ridge = float((self.l2 * coef) @ coef) / 2
         return ridge if self.smooth else ridge + float(self.l1 @ np.abs(coef))
@@ -79,6 +91,7 @@ class Terms:
         slope[np.where(slope > 0, coef <= low, coef >= high)] = 0
         return Orthant(slope, low, high)
 
+    @cached_property
     def gauge(self) -> Mask:
         """The columns whose coefficients can be taken to sum to zero over the classes.
 
@@ -92,4 +105,4 @@ class Terms:
         if self.shape[0] == 1:
             return coef
         table = coef.reshape(self.shape)
-        return np.asarray(table - table.mean(axis=0) * self.gauge()).ravel()
+        return np.asarray(table - table.mean(axis=0) * self.gauge).ravel()

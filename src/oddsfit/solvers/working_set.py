@@ -1,5 +1,6 @@
 """L1 problems with many columns, solved on the few that matter (Johnson and Guestrin, 2015)."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -19,65 +20,82 @@ _FIRST_SHARE = 1 / 16
 _LOOSE = 1e-3
 # A column whose gradient is this near its threshold is likely to enter, and is admitted early.
 _NEAR = 0.95
+# Steps of a path share a set, and the pass that checks it, until the penalty has fallen to this,
+_REACH = 0.7
+# or the pass has this many scores a row.
+_MOST_SCORES = 8
 
 
 class WorkingSet:
     """Fits chosen columns, checks the others in one pass, and admits those that should move."""
 
-    def __init__(self, loss: MatrixLoss, start: Floats) -> None:
-        self._loss = loss
-        self._spent = 0.0
-        self._move(start)
-        if not np.isfinite(self._gradient).all():
+    def __init__(self, loss: MatrixLoss, start: Floats, terms: Terms) -> None:
+        self._loss, self._terms = loss, terms
+        self._coef = start.reshape(terms.shape)
+        l1, lower, upper = (a.reshape(terms.shape) for a in (terms.l1, terms.lower, terms.upper))
+        self._unpenalised = (l1 == 0).any(axis=0)
+        per_threshold = np.divide(1, l1, where=l1 > 0, out=np.zeros(terms.shape))
+        self._down, self._up = per_threshold * (lower < 0), -per_threshold * (upper > 0)
+        gradient = loss.evaluate(start).gradient
+        if not np.isfinite(gradient).all():
             raise NonFiniteError
+        self._pull = self._pull_of(gradient.reshape(terms.shape))
 
-    def run(self, terms: Terms, accuracy: Accuracy, certify: bool = True) -> Solution:
-        """Minimise: fit to `accuracy`, with no column outside the set wanting to move."""
-        columns = np.zeros(1, np.intp)
-        solution, final, iterations = None, False, 0
-        while True:
-            in_use, pressure = self._pressure(terms)
-            pressure[columns if solution else 0] = 0
-            wanted = np.count_nonzero(pressure > 1)
-            if solution and (iterations >= accuracy.max_iter or (final and not wanted)):
-                passes = self._loss.passes + self._spent
-                converged = solution.converged and final and not wanted
-                return replace(
-                    solution,
-                    coef=self._coef,
-                    converged=converged,
-                    iterations=iterations,
-                    passes=passes,
-                )
-            # Once fits are accurate the set only grows, so the rounds must end.
-            kept = columns if final else in_use
-            room = max(_FIRST, len(in_use), int(min(_FIRST_SHARE * terms.shape[1], self._loss.rows / 4)))
-            (near,) = (pressure > _NEAR).nonzero()
-            if len(near) > room:
-                near = near[np.argpartition(pressure[near], -room)[-room:]]
-            columns = np.union1d(kept, near)
-            final = final or bool(wanted <= room)
-            asked = accuracy if final else Accuracy(_LOOSE, max_iter=accuracy.max_iter)
-            solution = self._fit(columns, terms, asked, certify and final)
-            iterations += 1
+    def path(self, strengths: list[float], accuracy: Accuracy) -> Iterator[Solution]:
+        """Minimise at each strength: to `accuracy`, with no column outside the set left to move."""
+        done = rounds = 0
+        kept, accurate = self._in_use(), False
+        while done < len(strengths):
+            columns, complete = self._widen(kept, batch := self._batch(strengths[done:]))
+            accurate, rounds = accurate or complete, rounds + 1
+            asked = accuracy if accurate else Accuracy(_LOOSE, max_iter=accuracy.max_iter)
+            fits = self._fit(columns, batch if accurate else batch[:1], asked, accurate)
+            for strength, (solution, pull) in zip(batch, fits, strict=False):
+                self._coef, self._pull = solution.coef, pull
+                optimal = accurate and np.delete(pull, columns).max(initial=0) <= strength
+                if not optimal and rounds < accuracy.max_iter:
+                    # Once fits are accurate the set only grows, so the rounds must end.
+                    kept = columns if accurate else self._in_use()
+                    break
+                converged = bool(solution.converged and optimal)
+                yield replace(solution, converged=converged, iterations=max(rounds, 1))
+                done, rounds = done + 1, 0
+            else:
+                kept, accurate = self._in_use(), False
 
-    def _pressure(self, terms: Terms) -> tuple[Indices, Floats]:
-        """The columns in use, and each other one's gradient as a multiple of its threshold."""
-        coef, gradient = self._coef, self._gradient
-        used = ((coef != 0) | (terms.l1 == 0)).reshape(terms.shape).any(axis=0)
-        can_move = np.where(gradient > 0, terms.lower < 0, terms.upper > 0)
-        ratio = np.abs(gradient) * can_move / np.where(terms.l1 > 0, terms.l1, 1)
-        return used.nonzero()[0], ratio.reshape(terms.shape).max(axis=0) * ~used
+    def _in_use(self) -> Indices:
+        return np.flatnonzero(self._coef.any(axis=0) | self._unpenalised)
 
-    def _fit(self, columns: Indices, terms: Terms, accuracy: Accuracy, certify: bool) -> Solution:
-        loss = self._loss.take_columns(columns[1:] - 1)
-        start = self._coef.reshape(terms.shape)[:, columns].ravel()
-        solution = Newton(loss, start).run(terms.take(columns), accuracy, certify)
-        self._spent += loss.passes * loss.entries / max(self._loss.entries, 1)
-        coef = np.zeros(terms.shape)
-        coef[:, columns] = solution.coef.reshape(loss.shape)
-        self._move(coef.ravel())
-        return solution
+    def _pull_of(self, gradient: Floats) -> Floats:
+        """For each column, the strength of penalty that would just hold it at zero."""
+        return np.asarray(np.maximum(gradient * self._down, gradient * self._up).max(axis=0))
 
-    def _move(self, coef: Floats) -> None:
-        self._coef, self._gradient = coef, self._loss.evaluate(coef).gradient
+    def _batch(self, strengths: list[float]) -> list[float]:
+        near = strengths[: max(_MOST_SCORES // len(self._coef), 1)]
+        within = [_REACH * near[0] <= strength <= near[0] for strength in near]
+        return near[: [*within, False].index(False)]
+
+    def _widen(self, kept: Indices, batch: list[float]) -> tuple[Indices, bool]:
+        """The set with the most promising columns added, and whether that is all that want in."""
+        pull = self._pull.copy()
+        pull[kept] = 0
+        share = min(_FIRST_SHARE * len(pull), self._loss.rows / 4)
+        room = max(_FIRST, len(self._in_use()), int(share))
+        (near,) = (pull > _NEAR * min(batch)).nonzero()
+        if len(near) > room:
+            near = near[np.argpartition(pull[near], -room)[-room:]]
+        return np.union1d(kept, near), int(np.count_nonzero(pull > batch[0])) <= room
+
+    def _fit(
+        self, columns: Indices, batch: list[float], accuracy: Accuracy, certify: bool
+    ) -> Iterator[tuple[Solution, Floats]]:
+        """The fits on these columns alone, each with every column's pull."""
+        whole, part = self._loss, self._loss.take_columns(columns[1:] - 1)
+        terms, newton = self._terms.take(columns), Newton(part, self._coef[:, columns].ravel())
+        fits = [newton.run(terms.scaled(strength), accuracy, certify) for strength in batch]
+        coefs = np.reshape([fit.coef for fit in fits], (len(fits), *part.shape))
+        whole.passes += part.passes * part.entries / max(whole.entries, 1)
+        for fit, own, gradient in zip(fits, coefs, whole.gradients(part, coefs), strict=True):
+            coef = np.zeros(whole.shape)
+            coef[:, columns] = own
+            yield replace(fit, coef=coef, passes=whole.passes), self._pull_of(gradient)

@@ -1,0 +1,163 @@
+"""Problems that need pilots, sampled Hessians, Kronecker products and conjugate gradients."""
+
+import tracemalloc
+
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.utils.sparsefuncs import mean_variance_axis
+
+from benchmarks import data
+from oddsfit.inference.covariance import covariance
+from oddsfit.matrices import Categorical, Dense, Stacked, as_matrix
+from oddsfit.solvers import Accuracy, Penalty, Problem, solve, solve_path
+from tests.oracle import draw_labels, likelihood, loss_and_gradient, objective, violation
+
+RIDGE, LASSO = Penalty(l2=1.0), Penalty(l1=1.0)
+
+
+def one_wild_row():
+    """A sentinel value dominates the curvature, and hides the column's signal from Newton steps."""
+    X, y = data.independent(60_000, 20)
+    X[np.flatnonzero(y)[0], 0] = 1e9 * np.sign(np.corrcoef(X[:, 0], y)[0, 1])
+    return X, y
+
+
+def heavy_tails():
+    rng = np.random.default_rng(0)
+    X = rng.standard_cauchy((150_000, 20))
+    return X, draw_labels(rng, np.arctan(X))
+
+
+def near_twins():
+    X, y = data.independent(100_000, 50)
+    X[:, 1] = X[:, 0] + 1e-5 * X[:, 1]
+    return X, y
+
+
+def full_dummies():
+    rng = np.random.default_rng(0)
+    chances = 1 / np.arange(1, 41) ** 2
+    X = np.hstack([np.eye(40)[rng.choice(40, 50_000, p=chances / chances.sum())] for _ in "ab"])
+    return X, draw_labels(rng, X)
+
+
+def sparse_timestamps():
+    X, y = data.tf_idf(20_000, 5000, words=30)
+    times = 1.7e9 + 10 * (y + np.random.default_rng(0).standard_normal(len(y)))
+    return sparse.hstack([X, times[:, None]], "csr"), y
+
+
+CASES = {
+    "correlated": (lambda: data.correlated(150_000, 30), RIDGE),
+    "raw units, no penalty": (lambda: data.raw_units(150_000, 30), Penalty()),
+    "rare and sorted": (lambda: data.rare_and_sorted(150_000, 30), RIDGE),
+    "one wild row": (one_wild_row, RIDGE),
+    "heavy tails": (heavy_tails, RIDGE),
+    "near twins": (near_twins, Penalty(l2=1e-9)),
+    "full dummies": (full_dummies, RIDGE),
+    "tall lasso": (lambda: data.correlated(150_000, 30), Penalty(l1=100.0)),
+    "tall bounds": (lambda: data.raw_units(150_000, 30), Penalty(l2=1.0, lower=0.0)),
+    "wide ridge": (lambda: data.correlated(300, 3000), RIDGE),
+    "wide raw ridge": (lambda: data.raw_units(300, 3000), RIDGE),
+    "wide lasso": (lambda: data.correlated(300, 3000), LASSO),
+    "wide bounds": (lambda: data.correlated(300, 3000), Penalty(l2=10.0, lower=0.0)),
+    "digits": (data.digits, RIDGE),
+    "digits lasso": (data.digits, LASSO),
+    "many classes": (lambda: data.raw_units(5000, 120, 20), RIDGE),
+    "text": (lambda: data.tf_idf(20_000, 20_000, words=40), Penalty(l2=0.1)),
+    "text lasso": (lambda: data.tf_idf(20_000, 20_000, words=40), Penalty(l1=0.3)),
+    "text net": (lambda: data.tf_idf(8000, 8000, 3, words=40), Penalty(l1=0.1, l2=0.1)),
+    "text classes": (lambda: data.tf_idf(8000, 8000, 9, words=40), Penalty(l2=0.1)),
+    "sparse timestamps": (sparse_timestamps, RIDGE),
+}
+
+
+def worst_z_score(X, y, coef, penalty):
+    """By NumPy: the largest breach of optimality, in units of its column's sampling noise."""
+    gradient, slopes = loss_and_gradient(X, y, coef)[1], coef[:, 1:]
+    mean, variance = mean_variance_axis(X, 0) if sparse.issparse(X) else (X.mean(0), X.var(0))
+    pull = gradient[:, 1:] - gradient[:, :1] * mean + penalty.l2 * slopes
+    excess = np.sign(pull) * np.maximum(np.abs(pull) - penalty.l1, 0)
+    breach = np.where(slopes == 0, excess, pull + penalty.l1 * np.sign(slopes))
+    breach[(slopes == penalty.lower) & (breach > 0)] = 0
+    noise = np.sqrt(len(y) * np.where(variance > 0, variance, 1))
+    return max(np.abs(breach / noise).max(), np.abs(gradient[:, 0]).max() / np.sqrt(len(y)))
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_default_is_within_a_millionth_of_the_optimum(name):
+    make, penalty = CASES[name]
+    X, y = make()
+    problem = Problem(as_matrix(X), likelihood(y, y.max() + 1), penalty)
+    default, tight = solve(problem), solve(problem, Accuracy(gap=1e-18))
+    assert default.converged
+    assert not default.unbounded
+    assert worst_z_score(X, y, tight.coef, penalty) < 1e-5
+    optimum = objective(X, y, tight.coef, penalty)
+    assert objective(X, y, default.coef, penalty) <= optimum * (1 + 1e-6)
+    assert default.objective == pytest.approx(optimum, rel=1e-6)
+
+
+def test_a_wild_row_does_not_hide_its_column():
+    X, y = one_wild_row()
+    tame = np.abs(X[:, 0]) < 10
+    whole = solve(Problem(Dense(X), likelihood(y, 2), RIDGE))
+    without = solve(Problem(Dense(X[tame]), likelihood(y[tame], 2), RIDGE))
+    assert whole.coef == pytest.approx(without.coef, abs=1e-3)
+
+
+def test_a_fit_for_standard_errors_is_within_a_millionth_of_one():
+    X, y = data.raw_units(150_000, 30)
+    problem = Problem(Dense(X), likelihood(y, 2))
+    coef = solve(problem, Accuracy(standard_errors=True)).coef
+    inverse = covariance(problem, coef)
+    step = inverse @ loss_and_gradient(X, y, coef)[1][0]
+    assert (np.abs(step) < 1e-6 * np.sqrt(inverse.diagonal())).all()
+
+
+def test_separation_by_a_rare_flag_is_not_certified_away():
+    X, y = data.independent(150_000, 30)
+    X[:, 0] = 0
+    X[np.flatnonzero(y)[:3], 0] = 1
+    assert solve(Problem(Dense(X), likelihood(y, 2))).unbounded
+
+
+def test_every_step_of_a_large_path_is_within_the_gap():
+    X, y = data.correlated(300, 4000, active=20)
+    problem = Problem(Dense(X), likelihood(y, 2), LASSO)
+    strengths = np.geomspace(60, 1, 40)
+    tight = solve_path(problem, strengths, Accuracy(gap=1e-18))
+    for strength, fit, best in zip(strengths, solve_path(problem, strengths), tight, strict=True):
+        penalty = LASSO.scaled(strength)
+        assert violation(X, y, best.coef, penalty) < 1e-6
+        assert objective(X, y, fit.coef, penalty) <= best.objective * (1 + 1e-6)
+
+
+def peak_bytes(problem):
+    solve(problem)  # Compiling takes memory too.
+    tracemalloc.start()
+    try:
+        assert solve(problem).converged
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_tall_fit_needs_under_a_quarter_of_its_matrix():
+    X, y = data.correlated(200_000, 50)
+    assert peak_bytes(Problem(Dense(X), likelihood(y, 2), RIDGE)) < X.nbytes / 4
+
+
+@pytest.mark.parametrize("penalty", [RIDGE, LASSO])
+def test_memory_for_sparse_input_grows_with_its_entries(penalty):
+    X, y = data.tf_idf(20_000, 200_000, words=20)
+    assert peak_bytes(Problem(as_matrix(X), likelihood(y, 2), penalty)) < 400 * X.shape[1]
+
+
+def test_ten_thousand_levels_need_no_square_matrix():
+    rng = np.random.default_rng(0)
+    codes, numbers = rng.integers(0, 10_000, (100_000, 1)), rng.standard_normal((100_000, 2))
+    y = draw_labels(rng, np.hstack([numbers, codes % 7]))
+    matrix = Stacked(Dense(numbers), Categorical(codes, 10_000))
+    assert peak_bytes(Problem(matrix, likelihood(y, 2), RIDGE)) < 2e7
