@@ -92,7 +92,8 @@ def _value_ticks(ax: Axes, column: Profile) -> None:
 def _shares(ax: Axes, places: np.ndarray, counts: np.ndarray, target: Target, joined: bool) -> None:
     shares = counts / counts.sum(axis=1, keepdims=True)
     for series, at in enumerate(_drawn(target)):
-        look = _look(series) | ({} if joined else {"linestyle": "none"})
+        look = _look(series)
+        look["linestyle"] = "-" if joined else "none"
         ax.plot(places, shares[:, at], clip_on=False, zorder=3, **look)
     overall = np.array(list(target.classes.values())) / sum(target.classes.values())
     if target.event is not None:
