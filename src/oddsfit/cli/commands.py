@@ -72,7 +72,7 @@ def evaluate(
     from oddsfit.present.summary import metrics_text
 
     metrics = oddsfit.load(model).evaluate(file, threshold=threshold, **reading)
-    print(as_json(metrics) if json else metrics_text(metrics))
+    print(as_json(metrics.to_dict()) if json else metrics_text(metrics))
 
 
 def export(

@@ -1,6 +1,6 @@
 """What a fit and an evaluation find, as plain records. The model file stores them as they are."""
 
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import msgspec
 import numpy as np
@@ -75,3 +75,7 @@ class Metrics(Record, frozen=True, omit_defaults=False):
     log_loss: float
     brier: float
     confusion_matrix: tuple[tuple[int | float, ...], ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `oddsfit evaluate --json` prints."""
+        return msgspec.structs.asdict(self)

@@ -35,12 +35,12 @@ def write_model(fitted: Fitted, path: str | os.PathLike[str]) -> None:
 def read_model(path: str | os.PathLike[str]) -> Fitted:
     """Read the file, or say what is wrong with it."""
     try:
-        with Path(path).expanduser().open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
+        file = Path(path).expanduser()
+        content = file.read_bytes() if file.stat().st_size <= MAX_BYTES else None
     except OSError as error:
         raise InputError(f"Cannot read the model {path}: {error.strerror}.") from None
     remedy = "Give a file written by oddsfit fit --save."
-    if len(content) > MAX_BYTES:
+    if content is None:
         raise InputError(f"{path} is over {MAX_BYTES:,} bytes, too large for a model. {remedy}")
     try:
         envelope = msgspec.json.decode(content.removeprefix(b"\xef\xbb\xbf"), type=_Envelope)

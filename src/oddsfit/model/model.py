@@ -125,7 +125,7 @@ class Model:
             "aic": self.aic,
             "bic": self.bic,
             "coefficients": coefficient_table(fitted).to_dicts(),
-            **{name: msgspec.to_builtins(each) for name, each in checks.items() if each},
+            **{name: each.to_dict() for name, each in checks.items() if each},
             "notes": self.notes,
         }
 

@@ -1,22 +1,25 @@
 """The steps from a table's columns to a matrix, as plain data, and their replay on any rows."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from itertools import islice
+from collections.abc import Iterable
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 import polars as pl
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
-from oddsfit.core.arrays import Floats, Indices
+from oddsfit.core.arrays import Indices
 from oddsfit.core.results import Record
+from oddsfit.core.threads import workers
 from oddsfit.matrices import Categorical, Dense, Matrix, Stacked
 from oddsfit.tables.expressions import Cell, Expression, Gap, Is, Value, leaves, size
 from oddsfit.tables.variables import Category, Number, Replay, Variables
 
 # Columns are computed in groups of this many cells, so that the matrix is the only full copy.
 GROUP_CELLS = 4_000_000
+ROWS_FOR_THREADS = 50_000  # A shorter column is copied faster than a thread wakes.
 # The levels of one column, or the combinations of levels in one interaction.
 MAX_LEVELS = 100_000
 MAX_EXPRESSION_NODES = 200_000  # Above the largest spline of the longest expression.
@@ -125,34 +128,21 @@ class Design(Record, frozen=True, dict=True):
 
     def matrix(self, rows: pl.LazyFrame, height: int) -> Matrix:
         """Replay every step on `height` rows."""
-        replay = self.replay(rows)
-        numbers = self._numbers(rows, height, replay)
-        blocks = [block for block in self.blocks if block.number is None]
-        if not blocks:
-            return Dense(numbers)
-        codes, width = np.empty((height, len(blocks)), dtype=np.int32, order="F"), 0
-        cells = _columns(rows, height, [self._cell(block, replay) for block in blocks])
-        for place, (block, cell) in enumerate(zip(blocks, cells, strict=True)):
-            column_of = np.full(math.prod(self.shape_of(block)), -1, dtype=np.int32)
-            column_of[list(block.cells)] = np.arange(width, width := width + len(block.cells))
-            codes[:, place] = column_of[cell.to_numpy()]
-        return Stacked(Dense(numbers), Categorical(codes, width))
-
-    def _numbers(self, rows: pl.LazyFrame, height: int, replay: Replay) -> Floats:
-        wanted: list[pl.Expr] = []
+        replay, numbers, codes, width = self.replay(rows), [], [], 0
         for block in self.blocks:
-            if block.number is not None and block.categories:
+            if block.number is None:
+                column_of = np.full(math.prod(self.shape_of(block)), -1, dtype=np.int32)
+                column_of[list(block.cells)] = np.arange(width, width := width + len(block.cells))
+                codes.append(pl.lit(pl.Series(column_of)).gather(self._cell(block, replay)))
+            elif block.categories:
                 number, cell = replay.number(block.number), self._cell(block, replay)
-                wanted += [number * (cell == each) for each in block.cells]
-            elif block.number is not None:
-                wanted.append(replay.number(block.number))
-        X = np.empty((height, len(wanted)), order="F")
-        for place, values in enumerate(_columns(rows, height, wanted)):
-            start = 0
-            for chunk in values.get_chunks():  # Joining the chunks first would copy them twice.
-                X[start : start + len(chunk), place] = chunk.to_numpy()
-                start += len(chunk)
-        return X
+                numbers += [number * (cell == each) for each in block.cells]
+            else:
+                numbers.append(replay.number(block.number))
+        dense = Dense(_computed(rows, height, numbers, np.float64))
+        if not codes:
+            return dense
+        return Stacked(dense, Categorical(_computed(rows, height, codes, np.int32), width))
 
     def _cell(self, block: Block, replay: Replay) -> pl.Expr:
         cell, shape = replay.codes(block.categories[0]), self.shape_of(block)
@@ -183,7 +173,20 @@ class Design(Record, frozen=True, dict=True):
                 raise ValueError(f"the term {block.term} does not match the variables")
 
 
-def _columns(rows: pl.LazyFrame, height: int, wanted: Sequence[pl.Expr]) -> Iterator[pl.Series]:
-    named = (expression.alias(str(place)) for place, expression in enumerate(wanted))
-    while group := list(islice(named, max(1, GROUP_CELLS // max(height, 1)))):
-        yield from rows.select(group).collect()
+def _computed(rows: pl.LazyFrame, height: int, wanted: list[pl.Expr], dtype: type) -> NDArray[Any]:
+    """A column-major array of these columns."""
+    array: NDArray[Any] = np.empty((height, len(wanted)), dtype, order="F")
+    step = max(1, GROUP_CELLS // height)
+    for start in range(0, len(wanted), step):
+        named = (each.alias(str(place)) for place, each in enumerate(wanted[start : start + step]))
+        group = rows.select(named).collect().get_columns()
+        if height < ROWS_FOR_THREADS:
+            array[:, start : start + step] = pl.DataFrame(group).to_numpy()
+        else:
+            workers.map(partial(_copy, group, array[:, start:]), len(group))
+    return array
+
+
+def _copy(columns: list[pl.Series], array: NDArray[Any], place: int) -> None:
+    # Chunk by chunk: joining the chunks first would copy them twice.
+    np.concatenate([chunk.to_numpy() for chunk in columns[place].get_chunks()], out=array[:, place])

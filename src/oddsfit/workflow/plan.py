@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import polars as pl
 
@@ -85,8 +86,12 @@ def _check_columns(specification: Specification, table: Table, options: FitOptio
             raise InputError(f'{flag(option)} names the target, "{name}". Choose another column.')
         if kind_of(table.column(name).dtype) != "number":
             raise InputError(f'{table.name}: {flag(option)} needs numbers, and "{name}" has none.')
-    if options.order_by and kind_of(table.column(options.order_by).dtype) == "text":
-        raise InputError(f'--order-by needs numbers or dates, and "{options.order_by}" is text.')
+    if options.order_by is not None:
+        order = table.column(options.order_by)
+        if order.name == target or kind_of(order.dtype) == "text" or not order.count():
+            raise InputError(
+                f'--order-by needs a column of times or positions, not "{order.name}".'
+            )
     for name in options.references:
         if table.column(name).name not in (target, *specification.categories):
             raise InputError(
@@ -112,8 +117,9 @@ def usable_rows(
     if weights := options.weights or options.sampling_weights:
         check_weights(sample, weights, counts=options.weights is not None)
         sample = sample.filter(column(weights) > 0)
+    name = Path(table.name).name  # A model file is handed on, so it shows no folder.
     weightless = everything.height - with_gaps - sample.height
-    account = Account(table.name, everything.height, sample.height, 0, with_gaps, gaps, weightless)
+    account = Account(name, everything.height, sample.height, 0, with_gaps, gaps, weightless)
     return sample, account
 
 
@@ -146,7 +152,7 @@ def make_plan(
                 f"Every row has a gap ({counts_by_name(account.gaps)}). "
                 "Leave the emptiest columns out, or fill them with --missing median."
             )
-        raise InputError(f"{account.source} has no rows to fit. {why if account.rows_read else ''}")
+        raise InputError(f"{sample.table.name} has no rows to fit. {why}")
     for name, wanted in options.references.items():
         levels = sample.rows.select(column(name).drop_nulls().unique().sort()).collect().to_series()
         if find_level(levels.to_list(), wanted) is None:

@@ -6,6 +6,7 @@ from msgspec.structs import replace as changed
 
 from oddsfit.core.options import FitOptions
 from oddsfit.core.progress import stage
+from oddsfit.core.threads import workers
 from oddsfit.core.words import listed
 from oddsfit.tables.changes import describe_changes
 from oddsfit.tables.design import Design
@@ -25,7 +26,7 @@ from oddsfit.workflow.splits import Splitter
 def run_fit(table: Table, options: FitOptions) -> Fitted:
     """Fit the model that the options describe."""
     specification, left_out = specify(table, options)
-    with stage("Fitting"):
+    with stage("Fitting"), workers:
         fitted = _fit(table, specification, options)
     account = changed(fitted.account, columns_left_out=left_out)
     return changed(fitted, account=account, notes=table.notes + fitted.notes)
@@ -36,11 +37,8 @@ def _fit(table: Table, specification: Specification, options: FitOptions) -> Fit
     sample, account = usable_rows(table, complete, options)
     may_choose_ridge = options.penalty is None and options.solver == "auto" and not options.pca
     # Gaps can leave a wide table no complete row to count terms on.
-    if (
-        may_choose_ridge
-        and not options.select
-        and len(specification.terms) >= table.frame.height > 0
-    ):
+    wide = not options.select and len(specification.terms) >= table.frame.height
+    if may_choose_ridge and wide:
         return _with_ridge(table, specification, options)
 
     plan = make_plan(specification, sample, account, options)

@@ -1,10 +1,11 @@
 """Apply a design and its coefficients to rows."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from oddsfit.core.arrays import Floats
+from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.errors import InputError
 from oddsfit.likelihoods import probabilities
 from oddsfit.matrices import Matrix
@@ -43,7 +44,11 @@ class Scorer:
 
     def predictions(self, coef: Floats) -> Predictions:
         """The same beside the true classes, for rows that have them."""
-        rows = self.sample.rows
-        weights = self.outcome.row_weights(rows)
+        codes, weights = self._truth
+        return Predictions(codes, self.probabilities(coef), weights)
+
+    @cached_property
+    def _truth(self) -> tuple[Indices, Floats]:
+        weights = self.outcome.row_weights(self.sample.rows)
         weights = np.ones(self.sample.height) if weights is None else weights
-        return Predictions(self.outcome.codes(rows), self.probabilities(coef), weights)
+        return self.outcome.codes(self.sample.rows), weights

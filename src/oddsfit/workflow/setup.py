@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from oddsfit.core.arrays import Floats, Mask
+from oddsfit.core.arrays import Floats, Indices, Mask
 from oddsfit.core.errors import InputError
 from oddsfit.core.words import listed, plural
 from oddsfit.inference.covariance import aliased_columns
-from oddsfit.matrices import Dense
+from oddsfit.matrices import Dense, Matrix
 from oddsfit.solvers import Problem
 from oddsfit.tables.aggregates import Aggregates
 from oddsfit.tables.cleaning import learn_variables
@@ -24,6 +24,7 @@ from oddsfit.workflow.selection import select_columns
 MAX_INFERENCE_TERMS = 2_000
 # A column whose spread is this small beside its mean is constant but for rounding.
 CONSTANT = 1e-14
+FIRST_ROWS = 20_000  # Nearly always enough to show that no column is collinear.
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ def set_up(plan: Plan, sample: Sample, steps: tuple[Design, list[str]] | None = 
     copes = options.penalized or options.pca or options.solver == "gradient"
     if not copes and 0 < design.width <= MAX_INFERENCE_TERMS:
         collinear = np.zeros(design.width, dtype=bool)
-        collinear[aliased_columns(matrix, given, design.order, intercept=design.intercept)] = True
+        collinear[_aliased(design, matrix, weights)] = True
         if (collinear := collinear & keep).any():
             notes.append(f"Left out as collinear with earlier terms: {_names(design, collinear)}.")
         keep &= ~collinear
@@ -117,6 +118,16 @@ def z_scores(design: Design, mean: Floats, sd: Floats, count: float) -> tuple[Fl
         chosen[span] &= block.number is not None and not isinstance(block.number, Gap)
     scale = np.where(chosen, sd * np.sqrt(count / (count - 1)), 1.0)
     return mean * chosen * design.intercept, scale
+
+
+def _aliased(design: Design, matrix: Matrix, weights: Floats) -> Indices:
+    # Columns that are independent in some rows are independent in all, which saves a Gram matrix.
+    if len(weights) > 4 * FIRST_ROWS:
+        first = matrix.take_rows(slice(FIRST_ROWS))
+        found = aliased_columns(first, weights[:FIRST_ROWS], design.order, design.intercept)
+        if not len(found):
+            return found
+    return aliased_columns(matrix, weights, design.order, design.intercept)
 
 
 def _names(design: Design, chosen: Mask) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from oddsfit.core.arrays import Floats
 from oddsfit.core.options import FitOptions
-from oddsfit.solvers import Penalty, Problem, solve_path, strongest_penalty
+from oddsfit.solvers import Penalty, Problem, solve_path, strength_range
 from oddsfit.tables.sample import Sample
 from oddsfit.workflow.plan import Plan
 from oddsfit.workflow.scoring import Scorer
@@ -15,10 +15,6 @@ from oddsfit.workflow.splits import Splitter
 
 # Held-out loss is flat near its minimum: finer steps than these change nothing that shows.
 STEPS_A_DECADE = 6
-# How far below the strongest penalty to look. Ridge's starts far higher than the lasso's.
-DECADES = {"ridge": 7, "lasso": 4, "elasticnet": 4}
-# With more terms than rows, the weakest penalties only interpolate, and slowly.
-FEWER_DECADES_IF_WIDE = 2
 
 
 def penalized(setup: Setup, options: FitOptions, strength: float = 1.0) -> Problem:
@@ -34,13 +30,11 @@ def penalized(setup: Setup, options: FitOptions, strength: float = 1.0) -> Probl
 
 def choose_strength(plan: Plan, sample: Sample, setup: Setup) -> tuple[float, str]:
     """The strength with the least held-out log-loss, each fold learning its own steps."""
-    options, (height, width) = plan.options, setup.problem.matrix.shape
-    wide = width > max(height, setup.weights.sum())
-    decades = DECADES[str(options.penalty)] - FEWER_DECADES_IF_WIDE * wide
-    strongest = (strongest_penalty(penalized(setup, options)) if width else 0.0) or 1.0
-    strengths = strongest * np.logspace(0, -decades, decades * STEPS_A_DECADE + 1)
+    strongest, weakest = strength_range(penalized(setup, plan.options))
+    steps = round(STEPS_A_DECADE * np.log10(strongest / weakest))
+    strengths = np.geomspace(strongest, weakest, steps + 1)
 
-    splitter = Splitter(sample, plan.outcome, options)
+    splitter = Splitter(sample, plan.outcome, plan.options)
     folds = splitter.cross_validation("Choosing the penalty")
     losses = np.sum([_losses(plan, training, held, strengths) for training, held in folds], axis=0)
     return float(strengths[losses.argmin()]), f"chosen by {splitter.folds}-fold cross-validation"
