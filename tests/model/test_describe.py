@@ -52,7 +52,7 @@ def test_strength_sees_a_curve_and_is_not_won_by_many_levels():
 
 
 def test_the_text_shows_the_balance_the_columns_and_the_relations():
-    lines = [" ".join(line.split()) for line in str(oddsfit.describe(PENGUINS, "sex")).split("\n")]
+    lines = [" ".join(line.split()) for line in str(oddsfit.describe(PENGUINS, "Sex")).split("\n")]
     assert lines[1] == "Target sex: female 165 (50%), male 168 (50%); missing in 11 rows"
     assert "body_mass_g number 2 94 0 2700 to 6300, median 4050" in lines
     assert "species text 0 3 - Adelie (152), Gentoo (124), Chinstrap (68)" in lines

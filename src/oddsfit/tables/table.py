@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from oddsfit.core.errors import InputError
+from oddsfit.core.words import quoted
 from oddsfit.tables.labels import fold
 
 if TYPE_CHECKING:
@@ -82,7 +83,6 @@ def unknown_column(source: str, name: str, columns: Iterable[str]) -> InputError
     """The error for a column that is not there."""
     by_folded = {fold(column): column for column in columns}
     problem = f'{source} has no column "{name}".'
-    if nearest := get_close_matches(fold(str(name)), by_folded, n=1):
+    if nearest := get_close_matches(fold(str(name)), by_folded, n=1, cutoff=0.7):
         return InputError(f'{problem} Did you mean "{by_folded[nearest[0]]}"?')
-    shown = ", ".join(f'"{column}"' for column in list(by_folded.values())[:12])
-    return InputError(f"{problem} It has {shown}{', ...' if len(by_folded) > 12 else '.'}")
+    return InputError(f"{problem} It has {quoted(by_folded.values())}.")

@@ -8,6 +8,7 @@ import polars as pl
 from oddsfit.core.errors import InputError
 from oddsfit.core.words import quoted
 from oddsfit.tables.description import Classes, Groups, Profile, profile
+from oddsfit.tables.labels import fold
 from oddsfit.tables.reading.frames import as_labels
 from oddsfit.tables.screening import unusable_columns
 from oddsfit.tables.table import Table
@@ -49,6 +50,8 @@ def overview(table: Table, target: str | None = None, positive: object = None) -
     """Describe every column, and its relation to the target if there is one."""
     if target is None and positive is not None:
         raise InputError("--positive names a class of the target. Give --target too.")
+    if target is not None and target not in table.frame.columns:
+        target = next((c for c in table.frame.columns if fold(c) == fold(str(target))), target)
     outcome, classes = (None, None) if target is None else _classes(table, target, positive)
     others = [name for name in table.frame.columns if name != target]
     unusable = unusable_columns(table.frame.lazy(), others) if others else {}

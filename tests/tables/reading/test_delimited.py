@@ -44,6 +44,7 @@ SAVED = {
     "export details": "Exported:,2024-01-31\nBy:,Ann\n\n" + CLEAN,
     "group names": "Money,Person,Person\n" + CLEAN,
     "units": f"{HEADER}\n(EUR),(years),\n{BODY}",
+    "dashes for units": f"{HEADER}\n-,-,\n{BODY}",
     "empty rows": "\n" + CLEAN.replace("North\n", "North\n\n,,\n  \n") + "\n,,\n",
     "an empty row below the header": f"{HEADER}\n\n{BODY}",
     "an empty last column": CLEAN.replace("\n", ",\n"),

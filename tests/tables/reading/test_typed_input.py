@@ -68,13 +68,18 @@ def test_a_bad_cell_far_down_a_sheet_is_an_error(workbook):
 
 
 def test_the_first_sheet_with_cells_is_read_unless_another_is_named(workbook):
-    path = workbook(blank=[], first=[["a"], [1]], second=[["b"], [2]])
-    assert read_table(path).frame.columns == ["a"]
+    path = workbook(blank=[], first=[["a", "c"], [1, 2]], second=[["b"], [2]])
+    assert read_table(path).frame.columns == ["a", "c"]
     assert "--sheet" in read_table(path).notes[0]
     for sheet in ("Second", "3", 3):
         assert read_table(path, ReadOptions(sheet=sheet)).frame.columns == ["b"]
     with pytest.raises(InputError, match=r'no sheet "third"\. Its sheets are "blank", "first"'):
         read_table(path, ReadOptions(sheet="third"))
+
+
+def test_a_sheet_of_remarks_is_passed_over(workbook):
+    path = workbook(about=[["Exported today"], ["by Ann"]], data=[["a", "b"], [1, 2]])
+    assert read_table(path).frame.rows() == [(1, 2)]
 
 
 def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):

@@ -6,6 +6,8 @@ from typing import Any
 
 import polars as pl
 
+from oddsfit.core.words import plural
+
 
 @dataclass(frozen=True)
 class Cells:
@@ -46,7 +48,7 @@ class Cells:
             lambda: original().filter(kept),
             self.decimal,
         )
-        note = f"Skipped {inner:,} empty row{'s' * (inner > 1)} among the data."
+        note = f"Skipped {plural(inner, 'empty row')} among the data."
         return cells, (note,) if inner else ()
 
 

@@ -14,7 +14,7 @@ from oddsfit.tables.reading.frames import as_labels
 from oddsfit.tables.reading.levels import lookalikes, to_levels
 from oddsfit.tables.reading.missing import MISSING, MISSING_VALUE, SPREADSHEET_ERRORS
 from oddsfit.tables.reading.options import Kind, ReadOptions
-from oddsfit.tables.reading.spellings import Spellings, argument, quoted
+from oddsfit.tables.reading.spellings import Spellings, argument, in_quotes
 
 # Typing errors are few. More odd spellings than both of these make a column of codes.
 _MOST_TYPOS, _TYPO_SHARE = 5, 0.1
@@ -218,11 +218,13 @@ class Typist:
         if (names.str.len_bytes() > limits.MAX_CELL).any():
             self._check_length(column.cast(pl.String))
         if levels.merged:
-            pairs = [f"{quoted(odd)} as {quoted(level)}" for odd, level in levels.merged[:3]]
+            pairs = [f"{in_quotes(odd)} as {in_quotes(level)}" for odd, level in levels.merged[:3]]
             more = f" and {len(levels.merged) - 3:,} more" * (len(levels.merged) > 3)
             self._note(column, f"read {', '.join(pairs)}{more}")
         if alike := lookalikes(names):
-            self._note(column, f"{' and '.join(map(quoted, alike))} look alike but are two levels")
+            self._note(
+                column, f"{' and '.join(map(in_quotes, alike))} look alike but are two levels"
+            )
         if levels.column.null_count() > column.null_count():
             lost = set(column.filter(levels.column.is_null()).drop_nulls().unique())
             if "NA" in lost and len(names) and names.str.contains("^[A-Z]{2}$").all():

@@ -188,7 +188,10 @@ def _holds_units(row: Row, below: Sequence[Row]) -> bool:
     columns = set(_value_columns(below))
     words = {fold(cell) for position, cell in cells.items() if position in columns} - MISSING_VALUE
     bracketed = all(_UNIT.fullmatch(cell) for cell in cells.values())
-    return bool(words) and (bracketed or (len(words) > 1 and columns.issuperset(cells)))
+    dashes = set(cells.values()) == {"-"} and len(cells) < len(row)
+    if columns.issuperset(cells) and (len(words) > 1 or dashes):
+        return True
+    return bool(words) and bracketed
 
 
 def _has_row_names(header: Row, body: Sequence[Row]) -> bool:

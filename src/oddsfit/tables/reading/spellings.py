@@ -49,16 +49,18 @@ class Spellings:
     def cite(self, among: pl.Series) -> str:
         """The first marked cell and its row, to set beside another."""
         row, cell = self.first(among)
-        return f"{self._where(row).rpartition(', ')[2]} has {quoted(cell)}"
+        return f"{self._where(row).rpartition(', ')[2]} has {in_quotes(cell)}"
 
     def error(self, among: pl.Series, problem: str) -> InputError:
         """An error about the first marked cell. In `problem`, {na} stands for its --na option."""
         row, cell = self.first(among)
         problem = problem.replace("{na}", f"--na {argument(cell)}")
-        return InputError(f'{self._where(row)}: "{self.column.name}" is {quoted(cell)}, {problem}')
+        return InputError(
+            f'{self._where(row)}: "{self.column.name}" is {in_quotes(cell)}, {problem}'
+        )
 
 
-def quoted(cell: str) -> str:
+def in_quotes(cell: str) -> str:
     """A cell for a message: short, on one line, and with nothing that a terminal would obey."""
     shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in cell[:60])
     return f'"{shown}{"..." * (len(cell) > 60)}"'
@@ -66,5 +68,5 @@ def quoted(cell: str) -> str:
 
 def argument(text: str) -> str:
     """Text as it can be pasted into a shell."""
-    shown = quoted(text)
+    shown = in_quotes(text)
     return shlex.quote(shown[1:-1]) if set(text) & set('$`!"\\') else shown

@@ -11,6 +11,7 @@ import fastexcel
 import polars as pl
 
 from oddsfit.core.errors import InputError
+from oddsfit.core.words import quoted
 from oddsfit.tables.labels import SPACES, fold
 from oddsfit.tables.reading import limits
 from oddsfit.tables.reading.cells import Cells, Source
@@ -78,7 +79,7 @@ def _choose_sheet(
 ) -> tuple[str, pl.DataFrame, tuple[str, ...]]:
     """The sheet's name, its cells as text, and a note if there was a choice."""
     names = book.sheet_names
-    listed = ", ".join(f'"{sheet}"' for sheet in names)
+    listed = quoted(names)
     candidates = names
     if asked is not None:
         by_name = [sheet for sheet in names if fold(sheet) == fold(str(asked))]
@@ -86,12 +87,18 @@ def _choose_sheet(
         candidates = by_number or by_name if isinstance(asked, int) else by_name or by_number
         if not candidates:
             raise InputError(f'{name} has no sheet "{asked}". Its sheets are {listed}.')
+    found = None
     for candidate in candidates:
         sheet = book.load_sheet(candidate, header_row=None, skip_rows=0, dtypes="string")
         if sheet.width and (asked is not None or sheet.visible == "visible"):
-            note = f'Sheet "{candidate}" was read. Choose among {listed} with --sheet.'
-            return candidate, sheet.to_polars(), (note,) * (asked is None and len(names) > 1)
-    raise InputError(f"{name} is empty." if asked is None else f'{name}: sheet "{asked}" is empty.')
+            # A single column is usually a page of remarks, so it is the last resort.
+            found = sheet if found is None or sheet.width > 1 else found
+            if sheet.width > 1:
+                break
+    if found is None:
+        raise InputError(f"{name} is empty." if asked is None else f'{name}: "{asked}" is empty.')
+    note = f'Sheet "{found.name}" was read. Choose among {listed} with --sheet.'
+    return found.name, found.to_polars(), (note,) * (asked is None and len(names) > 1)
 
 
 def _rows(text: pl.DataFrame) -> list[list[str]]:
