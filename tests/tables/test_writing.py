@@ -1,4 +1,7 @@
+import io
+import sys
 from datetime import date
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -31,6 +34,17 @@ def test_the_suffix_chooses_the_format(tmp_path, name, read):
 def test_standard_output_gets_one_header(capsys):
     write_table(pl.DataFrame({"n": range(60_000)}))
     assert capsys.readouterr().out.split() == ["n", *map(str, range(60_000))]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("name", ["out.csv", "out.csv.gz", "out.parquet", "out.xlsx", None])
+def test_a_full_disk_is_one_clear_line(tmp_path, monkeypatch, name):
+    if name:
+        (tmp_path / name).symlink_to("/dev/full")
+    with io.TextIOWrapper(io.FileIO("/dev/full", "w")) as full, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", full)
+        with pytest.raises(InputError, match=r"Cannot write.*No space"):
+            write_table(FRAME, name and tmp_path / name)
 
 
 def test_text_in_a_sheet_stays_text(tmp_path):

@@ -1,5 +1,6 @@
 """Writing a table to standard output or to a file."""
 
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -30,11 +31,19 @@ def write_table(frame: pl.DataFrame, path: str | os.PathLike[str] | None = None)
     """
     if path is None or path == "-":
         _check_flat(frame, "CSV")
-        _print(frame)
+        try:
+            _print(frame)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise InputError(f"Cannot write to standard output: {error.strerror}.") from None
         return
     write = _writer(os.fspath(path))
     with atomic_path(path) as temporary, temporary.open("wb") as file:
-        write(frame, file)
+        try:
+            write(frame, file)
+        except pl.exceptions.PolarsError as error:
+            raise InputError(f"Cannot write {path}: {str(error).splitlines()[0]}.") from None
 
 
 def check_format(path: str | os.PathLike[str] | None) -> None:
@@ -104,7 +113,8 @@ def _write_sheet(frame: pl.DataFrame, file: Any, path: str) -> None:
             f"of {_SHEET_CELL:,} characters. Write a .csv or .parquet file instead."
         )
     settings = {"constant_memory": True, "nan_inf_to_errors": True, "remove_timezone": True}
-    with xlsxwriter.Workbook(file, settings) as book:
+    packed = io.BytesIO()  # XlsxWriter would hide a full disk behind an error of its own.
+    with xlsxwriter.Workbook(packed, settings) as book:
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
         bold, cells = book.add_format({"bold": True}), []
@@ -116,6 +126,7 @@ def _write_sheet(frame: pl.DataFrame, file: Any, path: str) -> None:
             for position, (value, (write, style)) in enumerate(zip(row, cells, strict=True)):
                 if value is not None:
                     write(number, position, value, style)
+    file.write(packed.getbuffer())
 
 
 def _cell_writer(book: Any, sheet: Any, dtype: pl.DataType) -> tuple[Any, Any]:

@@ -69,10 +69,11 @@ def overview(table: Table, target: str | None = None, positive: object = None) -
 def _classes(table: Table, target: str, positive: object) -> tuple[Target, Classes]:
     column = table.column(target)
     values = column.drop_nulls().unique().sort()
-    if not 0 < len(values) <= _MOST_CLASSES:
+    measured = values.dtype.is_float() and len(values) > 2 and (values != values.round()).any()
+    if measured or not 0 < len(values) <= _MOST_CLASSES:
         raise InputError(
             f'{table.name}: "{target}" has {len(values):,} different values. A target holds '
-            f"classes (at most {_MOST_CLASSES}): choose another column, or leave out --target."
+            f"classes (labels or whole numbers, at most {_MOST_CLASSES}): choose another column."
         )
     labels = as_labels(values).to_list()
     codes = (column.rank("dense").cast(pl.Int64) - 1).fill_null(-1).to_numpy()

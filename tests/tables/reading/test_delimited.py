@@ -248,6 +248,7 @@ def test_a_level_named_total_is_kept(read):
     [
         ("", "loans.csv is empty"),
         ("\n ,\n", "loans.csv is empty"),
+        ('{\n  "format": 1\n}', "is JSON, not a table"),
         ("a,b\n", "no rows of data"),
         (FILLER + "1.5,2,South, East\n", "row 1002 has 4 cells where the header has 3"),
         (CLEAN + "1,200.5,2,South\n", "row 6 has 4 cells where the header has 3"),

@@ -6,6 +6,7 @@ makes each column numbers, dates or labels, by the same rules whatever the input
 """
 
 import os
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -98,6 +99,8 @@ def _open(data: Any, options: ReadOptions) -> tuple[str, Source]:
     if not isinstance(data, str | os.PathLike):
         return "the table", open_frame(data, "the table")
     path = os.fsdecode(data)
+    if not path:
+        raise InputError("The file's name is empty.")
     name = "standard input" if path == "-" else path
     loaded = content.load(path, name)
     start = content.first_bytes(loaded, 5)
@@ -110,6 +113,8 @@ def _open(data: Any, options: ReadOptions) -> tuple[str, Source]:
     # In text whose first name is PAR1, a printable character would follow.
     if start.startswith(b"PAR1") and start[4:] < b" " and start[4:] not in b"\t\r\n":
         return name, open_parquet(loaded, name)
+    if re.match(rb'\s*(\[\s*)?\{\s*"', content.first_bytes(loaded, 64)):
+        raise InputError(f"{name} is JSON, not a table. Give a CSV, xlsx or Parquet file.")
     return name, open_delimited(loaded, name, options)
 
 
