@@ -17,6 +17,9 @@ from oddsfit.matrices.kernels import Storage
 
 Result = TypeVar("Result")
 
+# Below this many operations, planning a job would take a good part of the time of doing it.
+_TINY, _TINY_BLOCK = 2**17, 64
+
 
 class Evaluation(NamedTuple):
     """What one pass finds."""
@@ -58,10 +61,11 @@ class Matrix(ABC):
             value, drift = kernels.sweep(storage, rows, coef, start, stop, scratch, gradient)
             return Evaluation(value, gradient, drift)
 
-        parts = self._over_rows(task, len(coef))
-        if len(parts) == 1:
-            return parts[0]
-        values, gradients, drifts = zip(*parts, strict=True)
+        if self._is_tiny(len(coef)):
+            return task(
+                self._storage(len(coef)), 0, self.shape[0], np.zeros((len(coef), _TINY_BLOCK))
+            )
+        values, gradients, drifts = zip(*self._over_rows(task, len(coef)), strict=True)
         return Evaluation(sum(values), reduce(iadd, gradients), max(drifts))
 
     def scores(self, coef: Floats) -> Floats:
@@ -94,11 +98,11 @@ class Matrix(ABC):
         """
         chosen = np.arange(self.shape[0]) if rows is None else rows
         weights = np.ascontiguousarray(weights, np.float64)
+        if self._is_tiny(1 + self.shape[1] // 8):
+            return self._gram(chosen, weights, rough)
         seconds = self.gram_seconds(len(chosen), rough)
         # Each chunk has a matrix of its own, and together they stay far smaller than X.
         count = chunk_count(seconds / 2, max(2, self.entries / (1 + self.shape[1]) ** 2 / 16))
-        if count == 1:
-            return self._gram(chosen, weights, rough)
 
         def task(index: int) -> Floats:
             part = slice(index * len(chosen) // count, (index + 1) * len(chosen) // count)
@@ -124,6 +128,9 @@ class Matrix(ABC):
     def workspace(self, n_scores: int) -> tuple[Storage, Floats, Literal["C", "F"]]:
         """What one thread needs to call a kernel: storage, scratch, and the coefficients' order."""
         return self._storage(n_scores), np.zeros((n_scores, self._block())), self._order
+
+    def _is_tiny(self, work_an_entry: int) -> bool:
+        return (self.entries + self.shape[0]) * work_an_entry < _TINY
 
     def _laid_out(self, coef: Floats) -> Floats:
         return frozen(np.asarray(coef, np.float64, order=self._order))

@@ -19,6 +19,7 @@ from oddsfit.matrices.dense_kernels import (
     RowMajor,
     RowMajorByMany,
     copy_rows,
+    narrow_gram,
 )
 from oddsfit.matrices.kernels import Storage
 
@@ -27,6 +28,9 @@ from oddsfit.matrices.kernels import Storage
 _SHORT_BLOCK, _LONG_BLOCK = 3 * 2**10, 2**15
 # Rows copied for one `syrk`: enough to repay writing a p x p result.
 _GRAM_ROWS = 2048
+# Up to this many columns our own kernel makes the Gram matrix, from tiles that fit the nearest
+# cache. Their length is no power of two, or their lines would compete for the same places in it.
+_NARROW, _TILE_ROWS = 40, 136
 
 
 class Dense(Matrix):
@@ -124,8 +128,11 @@ class Dense(Matrix):
         return RowMajorByMany(lines) if isinstance(lines, RowMajor) else ColumnMajorByMany(lines)
 
     def _gram(self, rows: Indices, weights: Floats, rough: bool) -> Floats:
-        if not len(rows):
-            return np.zeros((1 + self.shape[1],) * 2)
+        size = 1 + self.shape[1]
+        if size <= _NARROW or not len(rows):
+            gram = np.zeros((size, size))
+            narrow_gram(self._lines, rows, np.sqrt(weights), np.empty((size, _TILE_ROWS)), gram)
+            return gram
         products = (scaled.T @ scaled for _, scaled in self.scaled_rows(rows, weights, rough))
         return reduce(iadd, products, next(products).astype(np.float64, copy=False))
 

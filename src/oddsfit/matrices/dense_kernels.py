@@ -5,183 +5,26 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from oddsfit.core.arrays import Floats, Indices
-from oddsfit.core.compiled import compiled_methods, kernel, subroutine
-from oddsfit.core.simd import WIDTH, Lanes, load, prefetch, splat, store, totals
+from oddsfit.core.compiled import compiled_methods, kernel
+from oddsfit.core.simd import WIDTH, Lanes, load, prefetch, store
+from oddsfit.matrices.line_kernels import (
+    add_lines,
+    add_lines_by_many,
+    dot_lines,
+    dot_lines_by_many,
+    dot_tile_with_itself,
+)
 
 
 @compiled_methods
-class Lines(Protocol):
-    """A block seen as lines: its rows if X is row-major, its columns if column-major.
-
-    X coef in one order is X' residual in the other, so two loops serve both.
-    """
-
-    def piece(self, first: int, line: int, at: int, left: int) -> Lanes:
-        """Centred entries of a line of the block that starts at row `first`."""
-
-    def fetch_ahead(self, first: int, line: int, at: int) -> None:
-        """Start reading the same piece of the next block."""
+class Copier(Protocol):
+    """Chosen rows, scaled, for a Gram matrix."""
 
     def copy_rows(self, rows: Indices, scale: Floats, out: Floats) -> None:
         """out[i] = scale[i] * [1, X[rows[i]] - centre], with `out` in the order of X."""
 
-
-Four = tuple[Lanes, Lanes, Lanes, Lanes]
-
-
-@subroutine
-def _four(first: int, count: int) -> tuple[int, int, int, int]:
-    """Four numbers from `first`, repeating the last that is below `count`."""
-    last = count - 1
-    return (
-        first,
-        first + 1 if first + 1 < last else last,
-        first + 2 if first + 2 < last else last,
-        first + 3 if first + 3 < last else last,
-    )
-
-
-@subroutine
-def _zeros() -> Four:
-    return splat(0.0), splat(0.0), splat(0.0), splat(0.0)
-
-
-@subroutine
-def _pieces(storage: Lines, first: int, four: tuple[int, ...], at: int, left: int) -> Four:
-    return (
-        storage.piece(first, four[0], at, left),
-        storage.piece(first, four[1], at, left),
-        storage.piece(first, four[2], at, left),
-        storage.piece(first, four[3], at, left),
-    )
-
-
-@subroutine
-def _accumulate(sums: Four, x: Four, v: Lanes) -> Four:
-    return sums[0] + x[0] * v, sums[1] + x[1] * v, sums[2] + x[2] * v, sums[3] + x[3] * v
-
-
-@subroutine
-def _deposit(sums: Four, out: Floats, k: int, at: int, left: int) -> None:
-    a, b, c, d = totals(sums[0], sums[1], sums[2], sums[3])
-    out[k, np.uint64(at)] += a
-    if left > 1:
-        out[k, np.uint64(at + 1)] += b
-    if left > 2:
-        out[k, np.uint64(at + 2)] += c
-    if left > 3:
-        out[k, np.uint64(at + 3)] += d
-
-
-# Each product reads `v` from column `skip` and writes `out` from column 1 - skip: one of the two
-# is shaped like the coefficients, with the intercept first. Each fetches half of the next block,
-# so that memory is never idle.
-
-
-@subroutine
-def _dot_lines(
-    storage: Lines, first: int, lines: int, length: int, v: Floats, skip: int, out: Floats
-) -> None:
-    """out[line] += line . v"""
-    for line in range(0, lines, 4):
-        four = _four(line, lines)
-        sums = _zeros()
-        for at in range(0, length, WIDTH):
-            storage.fetch_ahead(first, four[0], at)
-            storage.fetch_ahead(first, four[1], at)
-            x = _pieces(storage, first, four, at, length - at)
-            sums = _accumulate(sums, x, load(v, skip + at, length - at))
-        _deposit(sums, out, 0, 1 - skip + line, lines - line)
-
-
-@subroutine
-def _add_lines(
-    storage: Lines, first: int, lines: int, length: int, v: Floats, skip: int, out: Floats
-) -> None:
-    """out += the sum of v[line] * line"""
-    for line in range(0, lines, 4):
-        four = _four(line, lines)
-        a = v[0, np.uint64(skip + line)]
-        b = v[0, np.uint64(skip + four[1])] if four[1] > four[0] else 0.0
-        c = v[0, np.uint64(skip + four[2])] if four[2] > four[1] else 0.0
-        d = v[0, np.uint64(skip + four[3])] if four[3] > four[2] else 0.0
-        for at in range(0, length, WIDTH):
-            to, left = 1 - skip + at, length - at
-            storage.fetch_ahead(first, four[2], at)
-            storage.fetch_ahead(first, four[3], at)
-            x = _pieces(storage, first, four, at, left)
-            store(out, to, left, load(out, to, left) + (a * x[0] + b * x[1] + c * x[2] + d * x[3]))
-
-
-@subroutine
-def _dot_lines_by_many(
-    storage: Lines, first: int, lines: int, length: int, v: Floats, skip: int, out: Floats
-) -> None:
-    """`_dot_lines` for each row of v and out, with sixteen sums in registers."""
-    classes, width = v.shape
-    for line in range(0, lines, 4):
-        four = _four(line, lines)
-        for k in range(0, classes, 4):
-            rows = _four(k, classes)
-            a = b = c = d = _zeros()
-            for at in range(0, length, WIDTH):
-                left = length - at
-                storage.fetch_ahead(first, four[(k >> 2) & 1], at)
-                x = _pieces(storage, first, four, at, left)
-                a = _accumulate(a, x, load(v, rows[0] * width + skip + at, left))
-                b = _accumulate(b, x, load(v, rows[1] * width + skip + at, left))
-                c = _accumulate(c, x, load(v, rows[2] * width + skip + at, left))
-                d = _accumulate(d, x, load(v, rows[3] * width + skip + at, left))
-            to, left = 1 - skip + line, lines - line
-            _deposit(a, out, k, to, left)
-            if k + 1 < classes:
-                _deposit(b, out, k + 1, to, left)
-            if k + 2 < classes:
-                _deposit(c, out, k + 2, to, left)
-            if k + 3 < classes:
-                _deposit(d, out, k + 3, to, left)
-
-
-@subroutine
-def _add_lines_by_many(
-    storage: Lines, first: int, lines: int, length: int, v: Floats, skip: int, out: Floats
-) -> None:
-    """`_add_lines` for each row of v and out, with eight lines in registers."""
-    classes, width = out.shape
-    for line in range(0, lines, 8):
-        one, two = _four(line, lines), _four(line + 4 if line + 4 < lines else lines - 1, lines)
-        for at in range(0, length, WIDTH):
-            left = length - at
-            for ahead in one[2:] + two[2:]:
-                storage.fetch_ahead(first, ahead, at)
-            x = _present(_pieces(storage, first, one, at, left), lines - line)
-            z = _present(_pieces(storage, first, two, at, left), lines - line - 4)
-            for k in range(classes):
-                to = k * width + 1 - skip + at
-                change = _combine(x, v, k, skip, one) + _combine(z, v, k, skip, two)
-                store(out, to, left, load(out, to, left) + change)
-
-
-@subroutine
-def _present(x: Four, count: int) -> Four:
-    """The first `count` of four pieces, and zeros for the repeats."""
-    zero = splat(0.0)
-    return (
-        x[0] if count > 0 else zero,
-        x[1] if count > 1 else zero,
-        x[2] if count > 2 else zero,
-        x[3] if count > 3 else zero,
-    )
-
-
-@subroutine
-def _combine(x: Four, v: Floats, k: int, skip: int, four: tuple[int, ...]) -> Lanes:
-    return (
-        x[0] * v[k, np.uint64(skip + four[0])]
-        + x[1] * v[k, np.uint64(skip + four[1])]
-        + x[2] * v[k, np.uint64(skip + four[2])]
-        + x[3] * v[k, np.uint64(skip + four[3])]
-    )
+    def copy_columns(self, rows: Indices, scale: Floats, out: Floats) -> None:
+        """The transpose of that, into the first columns of a row-major `out` (1 + p, length)."""
 
 
 class RowMajor(NamedTuple):
@@ -197,11 +40,11 @@ class RowMajor(NamedTuple):
         prefetch(self.values, (first + self.ahead + line) * len(self.centre) + at)
 
     def forward(self, coef: Floats, scores: Floats, first: int, count: int) -> None:
-        _dot_lines(self, first, count, len(self.centre), coef, 1, scores)
+        dot_lines(self, first, count, len(self.centre), coef, 1, scores)
 
     def backward(self, residual: Floats, gradient: Floats, first: int, count: int) -> None:
         width = len(self.centre)
-        _add_lines(self, first, count, width, residual, 0, gradient)
+        add_lines(self, first, count, width, residual, 0, gradient)
 
     def copy_rows(self, rows: Indices, scale: Floats, out: Floats) -> None:
         width = len(self.centre)
@@ -212,6 +55,18 @@ class RowMajor(NamedTuple):
                 prefetch(self.values, ahead * width + at)
                 entries = self.piece(rows[i], 0, at, width - at)
                 store(out, i * (1 + width) + 1 + at, width - at, scale[i] * entries)
+
+    def copy_columns(self, rows: Indices, scale: Floats, out: Floats) -> None:
+        width = len(self.centre)
+        for i in range(len(rows)):
+            start, factor = rows[i] * width, scale[i]
+            ahead = rows[i + 8] if i + 8 < len(rows) else rows[i]
+            for at in range(0, width, WIDTH):
+                prefetch(self.values, ahead * width + at)
+            out[0, i] = factor
+            for column in range(width):
+                entry = self.values[np.uint64(start + column)] - self.centre[column]
+                out[np.uint64(1 + column), i] = factor * entry
 
 
 class ColumnMajor(NamedTuple):
@@ -227,30 +82,32 @@ class ColumnMajor(NamedTuple):
         prefetch(self.values, line * self.n + first + self.ahead + at)
 
     def forward(self, coef: Floats, scores: Floats, first: int, count: int) -> None:
-        _add_lines(self, first, len(self.centre), count, coef, 1, scores)
+        add_lines(self, first, len(self.centre), count, coef, 1, scores)
 
     def backward(self, residual: Floats, gradient: Floats, first: int, count: int) -> None:
         width = len(self.centre)
-        _dot_lines(self, first, width, count, residual, 0, gradient)
+        dot_lines(self, first, width, count, residual, 0, gradient)
 
     def copy_rows(self, rows: Indices, scale: Floats, out: Floats) -> None:
-        for i in range(len(rows)):
-            out[i, 0] = scale[i]
-        count = len(rows)
+        self.copy_columns(rows, scale, out.T)
+
+    def copy_columns(self, rows: Indices, scale: Floats, out: Floats) -> None:
+        count, length = len(rows), out.shape[1]
         consecutive = True
         for i in range(count):
+            out[0, i] = scale[i]
             consecutive &= rows[i] == rows[0] + i
         for column in range(len(self.centre)):
             if consecutive:
                 for at in range(0, count, WIDTH):
-                    prefetch(self.values, (column + 1) * self.n + rows[0] + at)
+                    prefetch(self.values, column * self.n + rows[0] + count + at)
                     entries = self.piece(rows[0], column, at, count - at)
                     scaled = load(scale, at, count - at) * entries
-                    store(out, (1 + column) * count + at, count - at, scaled)
+                    store(out, (1 + column) * length + at, count - at, scaled)
                 continue
             start, centre = column * self.n, self.centre[column]
             for i in range(count):
-                out[i, 1 + column] = scale[i] * (self.values[np.uint64(start + rows[i])] - centre)
+                out[1 + column, i] = scale[i] * (self.values[np.uint64(start + rows[i])] - centre)
 
 
 class RowMajorByMany(NamedTuple):
@@ -259,10 +116,10 @@ class RowMajorByMany(NamedTuple):
     lines: RowMajor
 
     def forward(self, coef: Floats, scores: Floats, first: int, count: int) -> None:
-        _dot_lines_by_many(self.lines, first, count, len(self.lines.centre), coef, 1, scores)
+        dot_lines_by_many(self.lines, first, count, len(self.lines.centre), coef, 1, scores)
 
     def backward(self, residual: Floats, gradient: Floats, first: int, count: int) -> None:
-        _add_lines_by_many(self.lines, first, count, len(self.lines.centre), residual, 0, gradient)
+        add_lines_by_many(self.lines, first, count, len(self.lines.centre), residual, 0, gradient)
 
 
 class ColumnMajorByMany(NamedTuple):
@@ -271,12 +128,25 @@ class ColumnMajorByMany(NamedTuple):
     lines: ColumnMajor
 
     def forward(self, coef: Floats, scores: Floats, first: int, count: int) -> None:
-        _add_lines_by_many(self.lines, first, len(self.lines.centre), count, coef, 1, scores)
+        add_lines_by_many(self.lines, first, len(self.lines.centre), count, coef, 1, scores)
 
     def backward(self, residual: Floats, gradient: Floats, first: int, count: int) -> None:
-        _dot_lines_by_many(self.lines, first, len(self.lines.centre), count, residual, 0, gradient)
+        dot_lines_by_many(self.lines, first, len(self.lines.centre), count, residual, 0, gradient)
 
 
 @kernel
-def copy_rows(storage: Lines, rows: Indices, scale: Floats, out: Floats) -> None:
+def copy_rows(storage: Copier, rows: Indices, scale: Floats, out: Floats) -> None:
     storage.copy_rows(rows, scale, out)
+
+
+@kernel
+def narrow_gram(storage: Copier, rows: Indices, scale: Floats, tile: Floats, out: Floats) -> None:
+    """out = the Gram matrix of the scaled rows. For few columns this is twice as fast as BLAS."""
+    size, length = tile.shape
+    for start in range(0, len(rows), length):
+        count = length if start + length < len(rows) else len(rows) - start
+        storage.copy_columns(rows[start : start + count], scale[start : start + count], tile)
+        dot_tile_with_itself(tile, count, out)
+    for j in range(size):
+        for i in range(j):
+            out[j, i] = out[i, j]

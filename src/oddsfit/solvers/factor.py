@@ -1,7 +1,7 @@
 """Solving with a symmetric matrix that may be singular, whatever the units of its columns."""
 
 import numpy as np
-from scipy.linalg import eigh, lapack
+from scipy.linalg import blas, eigh, lapack
 
 from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import NonFiniteError
@@ -14,16 +14,16 @@ _NULL = 2e-15
 
 def cholesky(matrix: Floats, least_pivot: float) -> Floats | None:
     """The factor, or None if some column is that nearly a combination of those before it."""
+    factor: Floats
     factor, failed = lapack.dpotrf(matrix.T, lower=True, clean=False)
-    if failed or not (factor.diagonal() ** 2 / matrix.diagonal()).min() > least_pivot:
-        return None
-    return np.asarray(factor)
+    sound = factor.diagonal() ** 2 > least_pivot * matrix.diagonal()
+    return None if failed or np.count_nonzero(sound) < len(sound) else factor
 
 
 def cholesky_solve(factor: Floats, vector: Floats) -> Floats:
     """The solution of L L' x = vector."""
-    half, _ = lapack.dtrtrs(factor, vector, lower=True)
-    return np.asarray(lapack.dtrtrs(factor, half, lower=True, trans=1)[0])
+    half = blas.dtrsv(factor, vector, lower=True)
+    return np.asarray(blas.dtrsv(factor, half, lower=True, trans=1, overwrite_x=True))
 
 
 def unit_scale(diagonal: Floats) -> Floats:

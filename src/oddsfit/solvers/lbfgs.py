@@ -21,7 +21,7 @@ class Lbfgs:
         """The step, and the gain that the preconditioner alone would promise."""
         solved = self._inverse(gradient)
         self._learn(coef, gradient, solved)
-        plain_gain = float(gradient @ solved) / 2
+        plain_gain = float(gradient.dot(solved)) / 2
         if not self._pairs:
             return -solved, plain_gain
         # The preconditioner is linear, so its image of the gradient is updated, not solved again.

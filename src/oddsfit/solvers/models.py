@@ -39,7 +39,7 @@ class SmoothModel(Model):
     def step(self, point: Point, terms: Terms, goal: float) -> Step:
         gradient = terms.gradient(point.coef, point.gradient)
         direction, plain_gain = self._lbfgs.direction(point.coef, gradient)
-        gain = -float(gradient @ direction) / 2
+        gain = -float(gradient.dot(direction)) / 2
         return Step(direction, gain, max(gain, plain_gain), 1.0)
 
 

@@ -71,7 +71,7 @@ class Terms:
         return self.balanced(np.minimum(np.maximum(coef, self.lower), self.upper))
 
     def value(self, coef: Floats) -> float:
-        ridge = float((self.l2 * coef) @ coef) / 2
+        ridge = float((self.l2 * coef).dot(coef)) / 2
         return ridge if self.smooth else ridge + float(self.l1 @ np.abs(coef))
 
     def gradient(self, coef: Floats, loss_gradient: Floats) -> Floats:
