@@ -13,6 +13,7 @@ from oddsfit.inference import robust
 from oddsfit.inference.maximum import conditional, firth, ordinal, ordinary
 from oddsfit.inference.profile import Profile
 from oddsfit.likelihoods import Binomial, Multinomial
+from oddsfit.likelihoods.conditional import within_strata
 from oddsfit.matrices import Dense
 from oddsfit.matrices.conditional import ConditionalLoss
 from oddsfit.matrices.identified import BaselineLoss
@@ -83,7 +84,7 @@ def test_profile_limits_are_where_another_optimiser_finds_the_deviance_critical(
     maximum = fit(Problem(Dense(X), Multinomial(CODES, 4, WEIGHT)))
     loss, top = maximum.loss, maximum.loss.evaluate(maximum.parameters).value
     for place in (0, 1):
-        for limit in Profile(maximum).interval(place, 0.9):
+        for limit in Profile(maximum).interval(np.eye(maximum.coef.size)[place], 0.9):
             fixed = {"type": "eq", "fun": lambda at, j=place, b=limit: loss.lifted(at)[j] - b}
             best = minimize(
                 lambda at: loss.evaluate(at)[:2],
@@ -105,10 +106,10 @@ def test_firth_gives_finite_limits_on_any_small_separated_table():
         assert maximum.converged
         assert maximum.separation.kind == "complete"
         profile = Profile(maximum)
-        for place, value in enumerate(maximum.coef.ravel()):
-            low, high = profile.interval(place)
+        for row, value in zip(np.eye(maximum.coef.size), maximum.coef.ravel(), strict=True):
+            low, high = profile.interval(row)
             assert low < value < high
-            assert (profile.test([place]).p < 0.05) == (low * high > 0)
+            assert (profile.test(row[None]).p < 0.05) == (low * high > 0)
 
 
 @pytest.mark.parametrize(
@@ -130,3 +131,10 @@ def test_counts_give_the_sandwich_of_the_rows_written_out(
     monkeypatch.setattr(robust, "_RUN_ENTRIES", 30)  # so that clusters span runs
     found = robust.sandwich(fit(problem), kind, STRATA if clustered else None, WEIGHT, rows=60)
     assert_allclose(found, expected, rtol=1e-7)
+
+
+def test_chances_within_a_stratum_are_sums_over_the_subsets_that_hold_the_row():
+    scores = 3 * X[:6, 0]
+    subsets = np.array([np.isin(range(6), each) for each in combinations(range(6), 3)])
+    expected = np.exp(subsets @ scores - logsumexp(subsets @ scores)) @ subsets
+    assert_allclose(within_strata(scores, np.zeros(6, int), np.array([3])), expected)

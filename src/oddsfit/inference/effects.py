@@ -13,6 +13,8 @@ from oddsfit.matrices import Matrix
 from oddsfit.matrices.identified import quadratic_forms
 
 _TINY = np.finfo(np.float64).tiny
+# Entries of the rows' score covariances that are held at a time.
+_RUN_ENTRIES = 2**18
 
 
 class Scenario(NamedTuple):
@@ -33,15 +35,19 @@ class Response:
 
     def interval(self, covariance: Floats, level: float) -> tuple[Floats, Floats]:
         """Limits for each row's probability of each class: normal ones for its log-odds."""
-        variances, chances = quadratic_forms(self.matrix, covariance), self._chances()
-        limits = np.empty((2, *chances.shape))
-        for code, own in enumerate(chances):
-            rest = np.delete(chances, code, axis=0).sum(axis=0)
-            slopes = self.link.slopes(self.scores, code) / np.maximum(own * rest, _TINY)
-            se = np.sqrt(np.einsum("ai,abi,bi->i", slopes, variances, slopes).clip(0))
-            margin = ndtri((1 + level) / 2) * se
-            limits[:, code] = expit(np.log(own) - np.log(rest) + np.array([-margin, margin]))
-        return limits[0].T, limits[1].T
+        n, run = self.matrix.shape[0], 1 + _RUN_ENTRIES // len(self.coef) ** 2
+        limits = np.empty((2, n, 1 + len(self.coef)))
+        for start in range(0, n, run):
+            rows = slice(start, start + run)
+            variances = quadratic_forms(self.matrix.take_rows(rows), covariance)
+            chances = np.maximum(self.link.probabilities(self.scores[:, rows]).T, _TINY)
+            for code, own in enumerate(chances):
+                rest = np.delete(chances, code, axis=0).sum(axis=0)
+                slopes = self.link.slopes(self.scores[:, rows], code) / (own * rest)
+                se = np.sqrt(np.einsum("ai,abi,bi->i", slopes, variances, slopes).clip(0))
+                margin = ndtri((1 + level) / 2) * np.array([-se, se])
+                limits[:, rows, code] = expit(np.log(own) - np.log(rest) + margin)
+        return limits[0], limits[1]
 
     def total(
         self, columns: Indices, scenarios: Iterable[Scenario], codes: list[int]
@@ -64,6 +70,3 @@ class Response:
                 part[:, places] = changed.transposed(pulls)
                 gradient[place] += part
         return totals, gradient.reshape(len(codes), -1)
-
-    def _chances(self) -> Floats:
-        return np.maximum(self.link.probabilities(self.scores).T, _TINY)

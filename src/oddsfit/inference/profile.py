@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import chdtrc, ndtri
 
-from oddsfit.core.arrays import Floats, Indices
+from oddsfit.core.arrays import Floats
 from oddsfit.core.threads import workers
 from oddsfit.inference.maximum import Maximum
 from oddsfit.solvers.quasi_newton import QuasiNewton
@@ -38,27 +38,26 @@ class RatioTest(NamedTuple):
 
 
 class Profile:
-    """The likelihood about a maximum. Coefficients are given by their places in `coef.ravel()`.
+    """The likelihood about a maximum. A combination is a vector to multiply `coef.ravel()` by.
 
     A figure that cannot be found is NaN.
     """
 
     def __init__(self, maximum: Maximum) -> None:
-        self._combinations = maximum.loss.lifted(np.eye(len(maximum.parameters))).T
+        self._lift = maximum.loss.lifted(np.eye(len(maximum.parameters))).T
         with workers:
             self._top = QuasiNewton(maximum.loss, maximum.parameters)
 
-    def test(self, places: Indices) -> RatioTest:
-        """The test that these coefficients are all zero."""
-        rows = np.unique(self._combinations[places], axis=0)  # ordered classes share their slopes
-        search = copy.copy(self._top)
+    def test(self, combinations: Floats) -> RatioTest:
+        """The test that these independent combinations are all zero."""
+        rows, search = combinations @ self._lift, copy.copy(self._top)
         with workers, np.errstate(all="ignore"):
             rise = self._rise(search, rows, np.zeros(len(rows)))
         return RatioTest.of(rise, len(rows))
 
-    def interval(self, place: int, level: float = 0.95) -> tuple[float, float]:
-        """The values of a coefficient that a test at this level would not reject."""
-        row, z = self._combinations[[place]], float(ndtri((1 + level) / 2))
+    def interval(self, combination: Floats, level: float = 0.95) -> tuple[float, float]:
+        """The values of a combination that a test at this level would not reject."""
+        row, z = combination[None] @ self._lift, float(ndtri((1 + level) / 2))
         with workers, np.errstate(all="ignore"):
             return -self._upper(-row, z), self._upper(row, z)
 

@@ -47,3 +47,43 @@ def subset_moments(
             for b in range(order):
                 spread[a, b] += second[m, a, b]
     return total
+
+
+@allocating_kernel
+def inclusion(scores: Floats, starts: Indices, cases: Indices, out: Floats) -> None:
+    """Each row's chance of being among the `cases` drawn from its stratum.
+
+    Going back through the same recursion, `left[k]` is the chance that k are still to be drawn.
+    """
+    for stratum in range(len(cases)):
+        m, first, size = cases[stratum], starts[stratum], starts[stratum + 1] - starts[stratum]
+        logs = np.full((size + 1, m + 1), -np.inf)
+        logs[:, 0] = 0.0
+        for seen in range(size):
+            for k in range(1, min(seen + 1, m) + 1):
+                taken = logs[seen, k - 1] + scores[first + seen]
+                logs[seen + 1, k] = np.logaddexp(logs[seen, k], taken)
+        left = np.zeros(m + 1)
+        left[m] = 1.0
+        for seen in range(size - 1, -1, -1):
+            out[first + seen] = 0.0
+            for k in range(1, min(seen + 1, m) + 1):
+                taken = logs[seen, k - 1] + scores[first + seen]
+                drawn = left[k] * math.exp(taken - logs[seen + 1, k])
+                left[k] -= drawn
+                left[k - 1] += drawn
+                out[first + seen] += drawn
+
+
+def within_strata(scores: Floats, strata: Indices, events: Indices | None = None) -> Floats:
+    """Each row's probability of being an event, given each stratum's number of them, or one.
+
+    >>> within_strata(np.log([1.0, 5, 3]), np.array([0, 1, 0]))
+    array([0.25, 1.  , 0.75])
+    """
+    sizes, order = np.bincount(strata), np.argsort(strata, kind="stable")
+    cases = np.ones(len(sizes), np.int64) if events is None else events.astype(np.int64)
+    chances, out = np.empty((2, len(scores)))
+    inclusion(scores[order], np.append(0, np.cumsum(sizes)), cases, chances)
+    out[order] = chances.clip(0, 1)
+    return np.asarray(out)

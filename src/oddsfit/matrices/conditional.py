@@ -39,6 +39,9 @@ class ConditionalLoss(Identified):
     def lifted(self, parameters: Floats) -> Floats:
         return np.insert(parameters, 0, 0.0, axis=-1)
 
+    def parameters(self, coef: Floats) -> Floats:
+        return coef[0, 1:].copy()
+
     def null(self) -> Floats:
         return np.zeros(self.shape[1])
 

@@ -31,6 +31,10 @@ class Identified(Loss):
         """The flat coefficients, for each row of parameters."""
 
     @abstractmethod
+    def parameters(self, coef: Floats) -> Floats:
+        """The parameters that give these coefficients."""
+
+    @abstractmethod
     def null(self) -> Floats:
         """Parameters with no slopes, from which to start."""
 

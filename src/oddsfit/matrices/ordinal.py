@@ -44,6 +44,9 @@ class OrdinalLoss(Identified):
         coef[..., 1:] = slopes[..., None, :]
         return coef.reshape(*parameters.shape[:-1], -1)
 
+    def parameters(self, coef: Floats) -> Floats:
+        return np.append(coef[:, 0] + coef[0, 1:] @ self._shift, coef[0, 1:])
+
     def null(self) -> Floats:
         below = np.cumsum(self._totals)[:-1]
         intercepts = np.log((self._totals.sum() - below) / below)
