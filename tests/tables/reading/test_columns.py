@@ -233,6 +233,11 @@ def test_levels_do_not_depend_on_row_order(cells):
     assert column.null_count() == 1
 
 
+@pytest.mark.parametrize(("late", "level"), [("NO", "no"), ("maybe", "maybe"), ("NA", None)])
+def test_a_label_that_first_shows_far_down_is_read_like_any_other(late, level):
+    assert typed(["no", "yes"] * 11_000 + [late])[-1] == level
+
+
 def test_merged_and_lookalike_spellings_are_noted(read):
     assert read("x,y\nno,1\nno,2\nNo,3\nno.,4\n").notes == (
         '"x": read "No" as "no".',

@@ -11,7 +11,7 @@ from oddsfit.tables.labels import fold
 from oddsfit.tables.reading import dates, limits, numbers
 from oddsfit.tables.reading.doubts import Clues
 from oddsfit.tables.reading.frames import as_labels
-from oddsfit.tables.reading.levels import lookalikes, to_levels
+from oddsfit.tables.reading.levels import clean_levels, lookalikes, to_levels
 from oddsfit.tables.reading.missing import MISSING, MISSING_VALUE, SPREADSHEET_ERRORS
 from oddsfit.tables.reading.options import Kind, ReadOptions
 from oddsfit.tables.reading.spellings import Spellings, argument, in_quotes
@@ -51,6 +51,10 @@ class Typist:
                 f'"{column.name}" holds {dtype.base_type()} values, not numbers, dates or labels. '
                 "Leave it out, or convert it first."
             )
+        if dtype == pl.String and kind in (None, "text"):
+            levels = clean_levels(column, MISSING_VALUE | self._also_missing())
+            if levels is not None:
+                return levels
         if dtype == pl.Duration:
             self._note(column, "durations were read as days")
             column = column.dt.total_microseconds() / 86_400e6

@@ -2,13 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 import polars as pl
 
 from oddsfit.tables.labels import SPACES, fold
+from oddsfit.tables.reading.dates import is_date
+from oddsfit.tables.reading.limits import MAX_CELL
+from oddsfit.tables.reading.numbers import is_number
 
+# Fixed-width exports pad with zero bytes.
+_TRIMMED = SPACES + "\0"
+# Rows in which nearly every level has shown, and levels that are quicker to check one by one.
+_EARLY, _FEW = 20_000, 200
 # More levels than this are names or free text, where near matches mean nothing.
 _COMPARED = 1_000
 
@@ -23,7 +31,7 @@ class Levels:
 
 def tidy(cells: pl.Series) -> pl.Series:
     """The cells trimmed, with each accent and its letter as one character."""
-    cells = cells.str.strip_chars(SPACES + "\0")
+    cells = cells.str.strip_chars(_TRIMMED)
     if cells.str.len_bytes().sum() == cells.str.len_chars().sum():
         return cells
     return cells.str.normalize("NFC")
@@ -59,10 +67,29 @@ def to_levels(cells: pl.Series, missing: Collection[str]) -> Levels:
     return Levels(column.alias(cells.name), sorted(set(merged)))
 
 
-def lookalikes(levels: pl.Series) -> tuple[str, str] | None:
+def clean_levels(cells: pl.Series, missing: Collection[str]) -> pl.Series | None:
+    """The usual column, of a few tidy words that all show early, in one pass. Otherwise None."""
+    labels = [label for label in cells.head(_EARLY).unique().head(_COMPARED) if label is not None]
+    if not 0 < len(labels) <= _FEW or lookalikes(labels):
+        return None
+    if not all(_is_tidy_word(label) and fold(label) not in missing for label in labels):
+        return None
+    column = cells.cast(pl.Enum(sorted(labels, key=fold)), strict=False)
+    return column if column.null_count() == cells.null_count() else None
+
+
+def _is_tidy_word(label: str) -> bool:
+    if len(label) > MAX_CELL or label != unicodedata.normalize("NFC", label.strip(_TRIMMED)):
+        return False
+    if not re.search(r"\d", label):
+        return True
+    return label.isascii() and not is_number(label) and not is_date(label)
+
+
+def lookalikes(levels: Iterable[str]) -> tuple[str, str] | None:
     """Two levels that differ only in inner spaces, a final stop or the width of their letters."""
     seen: dict[str, str] = {}
-    for level in levels.head(_COMPARED):
+    for level in islice(levels, _COMPARED):
         key = re.sub(r"\s+|[.,;!。]+$", "", unicodedata.normalize("NFKC", level)).casefold()
         if key in seen:
             return seen[key], level
