@@ -82,7 +82,7 @@ def test_reasons_in_a_workbook_are_never_formulas(shell):
     ("line", "message"),
     [
         ("fit nothing.csv --target bad --save kept.json", "nothing.csv"),
-        ("fit loans.csv --target bda --save kept.json", 'Did you mean "bad"'),
+        ("fit loans.csv --target badd --save kept.json", 'Did you mean "bad"'),
         ("fit loans.csv --save kept.json", "--target COLUMN or --formula"),
         ("fit loans.csv --target bad --save loans.csv", "is an input"),
         ("fit loans.csv --target bad --save no/folder.json", "no folder"),
@@ -122,6 +122,18 @@ def test_every_option_is_in_the_shell_and_in_the_docs(shell):
     for name in [*READING, *(each.name for each in fields(FitOptions))]:
         assert flag(name) in shown
         assert f"`{flag(name)}" in documented
+
+
+def test_the_analysts_page_runs_as_it_is_written(shell):
+    page = (DOCS / "analysts.md").read_text()
+    for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(code, {})
+    lines = re.findall(r"^oddsfit (.*)", page.replace("\\\n", ""), re.MULTILINE)
+    results = [shell(line) for line in lines]
+    assert [status for status, _, _ in results] == [0] * 3
+    shown = re.search(r"```text\n(.*?)```", page, re.DOTALL)[1].splitlines()
+    printed = {" ".join(line.split()) for line in "".join(results[0][1:]).splitlines()}
+    assert {" ".join(line.split()) for line in shown} - printed == {"..."}
 
 
 def test_long_work_shows_progress_on_a_terminal(monkeypatch):

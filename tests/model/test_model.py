@@ -42,6 +42,11 @@ def test_pandas_comes_back_with_its_index(model):
     assert isinstance(oddsfit.fit(table, "bad ~ age").coefficients(), pd.DataFrame)
 
 
+def test_a_categorical_target_of_integers_is_predicted_as_integers():
+    table = FULL.to_pandas().assign(bad=lambda t: pd.Categorical((t["bad"] == "yes") * 1))
+    assert set(oddsfit.fit(table, "bad ~ income").predict(table)["prediction"]) == {0, 1}
+
+
 def test_gaps_and_unseen_levels_are_filled_and_counted(model, caplog):
     new = pl.DataFrame({"income": [None, 30.0, 30.0], "age": 40, "region": [" WEST", "Mars", None]})
     filled = new.with_columns(

@@ -74,6 +74,12 @@ def test_a_natural_spline_is_straight_past_its_ends_and_a_b_spline_level():
     assert np.ptp(chances(oddsfit.fit(TABLE, "bad ~ bs(age, df=4)"), far)) == 0
 
 
+def test_a_boolean_counts_as_one_or_zero_in_arithmetic():
+    table = TABLE.with_columns(owns=pl.col("owner") == "yes")
+    by_hand = oddsfit.fit(table.cast({"owns": int}), "bad ~ I(owns * age)")
+    assert coef(oddsfit.fit(table, "bad ~ I(owns * age)")) == pytest.approx(coef(by_hand))
+
+
 def test_a_dot_stands_for_the_other_columns():
     table = loans().with_row_index("id")
     dotted = oddsfit.fit(table, "bad ~ . - grade")
@@ -90,6 +96,7 @@ def test_an_intercept_alone_is_the_log_odds_of_the_event():
     [
         ("bad ~ incme", 'Did you mean "income"'),
         ("bad ~ log(incme)", 'Did you mean "income"'),
+        ("bad ~ . - incme", 'Did you mean "income"'),
         ("income + age", "must start with the target"),
         ("bad + grade ~ age", "must start with the target"),
         ("", "must start with the target"),

@@ -31,6 +31,13 @@ def test_the_event_is_one_true_or_yes_or_else_the_last(labels, event):
     assert set(model.predict(table)["prediction"]) == set(labels)
 
 
+def test_names_match_in_any_letter_case_and_an_unused_bad_column_is_not_read():
+    table = FULL.rename(str.upper).with_columns(log=pl.Series([[1]] * 400))
+    formula = "bad ~ log(income) + `age`"
+    assert coef(oddsfit.fit(table, formula)) == coef(oddsfit.fit(FULL, formula))
+    assert oddsfit.fit(table, target="bad", exclude="log").positive_class == "yes"
+
+
 def test_positive_turns_every_sign():
     turned = coef(oddsfit.fit(FULL, FORMULA, positive="NO"))
     assert {k: -v for k, v in turned.items()} == pytest.approx(coef(oddsfit.fit(FULL, FORMULA)))
@@ -69,6 +76,14 @@ def test_ids_and_empty_constant_and_collinear_columns_are_left_out_and_named():
     ):
         assert words in notes(model)
     assert model.predict(FULL).height == 400
+
+
+@pytest.mark.parametrize("changed_row", [None, 89_999])
+def test_collinearity_in_a_long_table_is_judged_on_all_rows(changed_row):
+    X = np.random.default_rng(0).normal(size=(2, 90_000))
+    twin = X[0] + 5 * (np.arange(90_000) == changed_row)
+    model = oddsfit.fit(pl.DataFrame({"y": X[1] > 0, "x": X[0], "twin": twin}), target="y")
+    assert ("twin" in coef(model)) == (changed_row is not None)
 
 
 def test_distinct_amounts_are_no_id():
@@ -168,7 +183,7 @@ def test_a_weighted_quantile_is_that_of_the_repeated_values(pairs, share):
 @pytest.mark.parametrize(
     ("change", "options", "message"),
     [
-        ({}, {"target": "bda"}, 'Did you mean "bad"'),
+        ({}, {"target": "badd"}, 'Did you mean "bad"'),
         ({}, {"target": "income"}, "A target holds classes"),
         ({}, {"target": None}, "Say what to predict"),
         ({}, {"formula": FORMULA}, "cannot be combined"),

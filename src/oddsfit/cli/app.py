@@ -39,7 +39,7 @@ def _before_any_command(
     """Holds the options that come before a subcommand."""
 
 
-def main(arguments: Sequence[str] | None = None) -> NoReturn:
+def run(arguments: Sequence[str] | None) -> NoReturn:
     """Run the shell. It exits with 1 for bad input, and 2 for a bad command line."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":

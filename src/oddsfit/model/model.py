@@ -22,7 +22,6 @@ from oddsfit.tables.changes import describe_changes
 from oddsfit.tables.reading import Kind, ReadOptions, read_table
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.table import Table, as_pandas
-from oddsfit.tables.variables import column
 from oddsfit.validation.metrics import decide, measure
 from oddsfit.workflow.coefficients import coefficient_table
 from oddsfit.workflow.fitted import Fitted
@@ -171,10 +170,10 @@ class Model:
         """
         outcome, threshold = self.fitted.outcome, self._threshold(threshold)
         table = self._read(data, reading, [outcome.target], optional=outcome.weights)
-        sample = Sample.of(table).filter(column(outcome.target).is_not_null())
+        sample = Sample.of(table).filter(pl.col(outcome.target).is_not_null())
         if outcome.weights in table.frame.columns:
             check_weights(sample, str(outcome.weights), self.fitted.options.weights is not None)
-            sample = sample.filter(column(str(outcome.weights)) > 0)
+            sample = sample.filter(pl.col(str(outcome.weights)) > 0)
         elif outcome.weights:
             _tell([f'There is no column "{outcome.weights}", so every row counts once.'])
             outcome = msgspec.structs.replace(outcome, weights=None)

@@ -105,9 +105,9 @@ class _Writer:
             slopes, curve = coef[1 + span.start : 1 + span.stop], block.number
             if isinstance(curve, Curve) and not block.categories:
                 blank = replace(curve, pieces=((),) * len(curve.pieces))
-                sums = curves.setdefault(blank, [Polynomial(0)] * len(curve.pieces))
+                sums = curves.setdefault(blank, [Polynomial([0.0])] * len(curve.pieces))
                 for place, piece in enumerate(curve.pieces):
-                    sums[place] = sums[place] + slopes[0] * Polynomial(piece or 0)
+                    sums[place] = sums[place] + slopes[0] * Polynomial(piece or [0.0])
             elif any(slopes):
                 parts.append(self._block(block, slopes))
         for blank, sums in curves.items():

@@ -3,13 +3,13 @@
 A row of weight 3 counts exactly as three rows do.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
+import numpy as np
 import polars as pl
-
-from oddsfit.tables.variables import column
 
 
 @dataclass(frozen=True)
@@ -47,23 +47,30 @@ class Aggregates:
         """The quantile by linear interpolation, as R and NumPy have it by default."""
         if self.weight is None:
             return values.quantile(share, "linear")
-        # Missing values sort last and weigh nothing.
-        weight = self.weight * values.is_not_null()
-        ordered = values.sort(nulls_last=True)
-        reached = weight.sort_by(values, nulls_last=True).cum_sum()
-        position = (weight.sum() - 1).clip(lower_bound=0) * share
-        below, above = (
-            ordered.filter(reached > rank).first() for rank in (position.floor(), position.ceil())
-        )
-        return below + (above.fill_null(below) - below) * (position - position.floor())
+        compute = partial(_weighted_quantile, share)
+        return pl.map_batches([values, self.weight], compute, pl.Float64, returns_scalar=True)
 
     def level_weights(self, names: Iterable[str]) -> list[pl.DataFrame]:
         """For each column, its levels in order ("level") and the weight of each ("weight")."""
         weight = pl.len() if self.weight is None else self.weight.sum()
         return pl.collect_all(
-            self.rows.group_by(column(name).alias("level"))
+            self.rows.group_by(pl.col(name).alias("level"))
             .agg(weight.alias("weight"))
             .drop_nulls()
             .sort("level")
             for name in names
         )
+
+
+def _weighted_quantile(share: float, columns: Sequence[pl.Series]) -> float | None:
+    """In NumPy, which sorts once and several times faster."""
+    present = columns[0].is_not_null()
+    values, weights = (each.filter(present).to_numpy() for each in columns)
+    if not len(values):
+        return None
+    order = np.argsort(values)
+    reached = weights[order].cumsum()
+    position = max(reached[-1] - 1, 0) * share
+    places = reached.searchsorted([np.floor(position), np.ceil(position)], side="right")
+    below, above = values[order[places.clip(max=len(values) - 1)]].tolist()
+    return float(below + (above - below) * (position % 1))

@@ -6,7 +6,7 @@ from oddsfit.core.words import counts_by_name
 from oddsfit.tables.aggregates import Aggregates
 from oddsfit.tables.design import Design
 from oddsfit.tables.expressions import Call, Cell, Curve, Expression
-from oddsfit.tables.variables import Number, column
+from oddsfit.tables.variables import Number
 
 
 def describe_changes(design: Design, rows: pl.LazyFrame, offset: Number | None = None) -> list[str]:
@@ -14,12 +14,12 @@ def describe_changes(design: Design, rows: pl.LazyFrame, offset: Number | None =
     replay = design.replay(rows)
     kinds: dict[str, dict[str, pl.Expr]] = {
         "Filled missing values": {
-            each.name: column(each.name).null_count()
+            each.name: pl.col(each.name).null_count()
             for each in (*design.variables, offset)
             if each
         },
         "Treated unseen levels as missing, and filled them": {
-            name: replay.found(name).null_count() - column(name).null_count()
+            name: replay.found(name).null_count() - pl.col(name).null_count()
             for name in replay.categories
         },
         "Clipped outliers": {

@@ -10,15 +10,7 @@ from oddsfit.core.results import Label
 from oddsfit.tables.aggregates import Aggregates
 from oddsfit.tables.design import MAX_LEVELS, Block, Design
 from oddsfit.tables.specification import Specification
-from oddsfit.tables.variables import (
-    Category,
-    Number,
-    Regression,
-    Variable,
-    as_number,
-    column,
-    find_level,
-)
+from oddsfit.tables.variables import Category, Number, Regression, Variable, as_number, find_level
 
 # An is-missing term needs this many rows with a gap, and as many without: the usual rule of thumb.
 GAPS_FOR_A_TERM = 10
@@ -116,7 +108,7 @@ def _fences(
 
 def _with_gaps(variables: list[Variable], aggregates: Aggregates) -> list[str]:
     names = list(dict.fromkeys(each.name for each in variables))
-    gaps = aggregates.compute(column(name).null_count() for name in names)
+    gaps = aggregates.compute(pl.col(name).null_count() for name in names)
     return [name for name, count in zip(names, gaps, strict=True) if count]
 
 
@@ -125,11 +117,11 @@ def _mark_gaps(variables: list[Variable], target: str, aggregates: Aggregates) -
 
     def supported(rows: pl.Expr) -> pl.Expr:
         enough = aggregates.total(rows.cast(pl.Float64)) >= GAPS_FOR_A_TERM
-        return enough & (column(target).filter(rows).n_unique() == column(target).n_unique())
+        return enough & (pl.col(target).filter(rows).n_unique() == pl.col(target).n_unique())
 
     names = _with_gaps(variables, aggregates)
     verdicts = aggregates.compute(
-        supported(column(name).is_null()) & supported(column(name).is_not_null()) for name in names
+        supported(pl.col(name).is_null()) & supported(pl.col(name).is_not_null()) for name in names
     )
     marked = {name for name, verdict in zip(names, verdicts, strict=True) if verdict}
     return [replace(each, marks_gaps=each.name in marked) for each in variables]
@@ -150,7 +142,7 @@ def _with_regressions(variables: list[Variable], aggregates: Aggregates) -> list
     matrix = Design(tuple(numbers), blocks).matrix(rows, rows.select(pl.len()).collect().item())
     lines = {}
     for name in gaps:
-        known = column(name).is_not_null().cast(pl.Float64)
+        known = pl.col(name).is_not_null().cast(pl.Float64)
         weight = known if aggregates.weight is None else known * aggregates.weight
         weights = rows.select(weight).collect().to_series().to_numpy(writable=True)
         mean, variance = matrix.moments(weights)

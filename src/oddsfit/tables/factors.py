@@ -12,6 +12,7 @@ import polars as pl
 from oddsfit.core.errors import InputError
 from oddsfit.tables.bases import BASES
 from oddsfit.tables.expressions import Expression, Is, Operation, Value, call, size
+from oddsfit.tables.labels import fold
 from oddsfit.tables.specification import Factor
 from oddsfit.tables.table import Table, kind_of
 from oddsfit.tables.variables import find_level
@@ -87,7 +88,7 @@ class _Parser:
         try:
             node = ast.parse(re.sub(QUOTED, self._stand_in, self.text), mode="eval").body
             function = self._function(node)
-            if isinstance(node, ast.Call) and function == "C":
+            if isinstance(node, ast.Call) and function in ("C", "factor"):
                 return self._category(node)
             if isinstance(node, ast.Call) and function in BASES and node.args:
                 number, settings = self._number(node.args[0]), self._settings(node, function)
@@ -146,7 +147,9 @@ class _Parser:
 
     def _read(self, node: ast.expr) -> Expression:
         if (name := self._name(node)) is not None:
-            if kind_of(self.table.column(name).dtype) == "text":
+            if isinstance(dtype := self.table.column(name).dtype, pl.Enum):
+                if {fold(level) for level in dtype.categories} == {"false", "true"}:
+                    return Is(name, "true")
                 raise self._error(f'"{name}" is text, which can only be compared with a level')
             return Value(name)
         match node:

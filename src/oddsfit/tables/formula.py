@@ -33,6 +33,9 @@ def parse_formula(text: str, table: Table, others: Callable[[str], Sequence[str]
             raise InputError(f"The formula must start with the target column and ~, {_EXAMPLE}.")
         target = table.column(sides[0].token).name
         nodes = _nodes(sides[1])
+        for node in nodes:  # A misspelt name after a minus would leave its column in the model.
+            if not _symbol(node) and node.kind.value == "name":
+                table.column(node.token)
         dot = others(target) if any(_symbol(node) == "." for node in nodes) else []
         _check_terms(nodes, len(dot))
         parsed = Formula.from_spec(text, context=_with_columns(dot)).rhs

@@ -1,5 +1,7 @@
 """The target's classes and the columns that go with it, and their replay into a likelihood."""
 
+import re
+
 import numpy as np
 import polars as pl
 
@@ -12,7 +14,7 @@ from oddsfit.likelihoods import Binomial, Multinomial
 from oddsfit.tables.aggregates import Aggregates
 from oddsfit.tables.cleaning import ordered_levels
 from oddsfit.tables.sample import Sample
-from oddsfit.tables.variables import YES, Number, as_codes, as_number, column, find_level
+from oddsfit.tables.variables import YES, Number, as_codes, as_number, find_level
 
 # A target with more is nearly always a measurement or an ID, chosen by mistake.
 MAX_CLASSES = 200
@@ -42,9 +44,11 @@ class Outcome(Record, frozen=True):
 
     @property
     def labels(self) -> pl.Series:
-        """The classes as users wrote them. Tables hold booleans as text, so those turn back."""
+        """The classes as users wrote them. Booleans and categorical integers were read as text."""
         if set(self.classes) == {"False", "True"}:
             return pl.Series([label == "True" for label in self.classes])
+        if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", str(label)) for label in self.classes):
+            return pl.Series([int(label) for label in self.classes])
         floats = any(isinstance(label, float) for label in self.classes)
         return pl.Series(self.classes, dtype=pl.Float64 if floats else None)
 
@@ -53,7 +57,7 @@ class Outcome(Record, frozen=True):
         """Each row's weight."""
         if self.weights is None:
             return None
-        return column(self.weights).cast(pl.Float64) * self.weight_scale
+        return pl.col(self.weights).cast(pl.Float64) * self.weight_scale
 
     def found(self, rows: pl.LazyFrame) -> pl.Expr:
         """Each row's class, by position; null where it is missing or unknown."""
@@ -71,7 +75,7 @@ class Outcome(Record, frozen=True):
         """Each row's offset, if there is one."""
         if self.offset is None:
             return None
-        cells = column(self.offset.name).cast(pl.Float64)
+        cells = pl.col(self.offset.name).cast(pl.Float64)
         return _floats(rows, cells.fill_null(self.offset.fill))
 
     def likelihood(self, rows: pl.LazyFrame) -> Binomial | Multinomial:
@@ -102,7 +106,7 @@ def learn_outcome(target: str, sample: Sample, options: FitOptions) -> Outcome:
         )
     scale, offset = 1.0, None
     if options.sampling_weights:
-        scale /= aggregates.compute([column(options.sampling_weights).mean()])[0]
+        scale /= aggregates.compute([pl.col(options.sampling_weights).mean()])[0]
     if options.offset:
         cells = as_number(options.offset, sample.table.frame.schema[options.offset])
         offset = Number(options.offset, *aggregates.compute([cells.median()]))

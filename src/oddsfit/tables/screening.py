@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import polars as pl
 
 from oddsfit.tables.aggregates import Aggregates
-from oddsfit.tables.variables import column
 
 NEARLY_EVERY_ROW = 0.95
 # In fewer rows, an honest predictor can be distinct in all of them by chance.
@@ -20,7 +19,7 @@ ID_NAME = re.compile(r"(^|[^A-Za-z])(?i:id)$|[a-z]I[Dd]$")
 def unusable_columns(rows: pl.LazyFrame, names: Sequence[str]) -> dict[str, str]:
     """The reason, by name, for each of these columns that cannot be a predictor."""
     schema, aggregates = rows.collect_schema(), Aggregates(rows)
-    height, *counts = aggregates.compute([pl.len(), *(column(name).count() for name in names)])
+    height, *counts = aggregates.compute([pl.len(), *(pl.col(name).count() for name in names)])
     count = dict(zip(names, counts, strict=True))
     reasons = {name: "more than half empty" for name in names if 2 * count[name] < height}
     names = [name for name in names if name not in reasons and count[name] >= ROWS_TO_TELL]
@@ -33,10 +32,10 @@ def unusable_columns(rows: pl.LazyFrame, names: Sequence[str]) -> dict[str, str]
         and len(dtype.categories) >= NEARLY_EVERY_ROW * count[name]
     ]
     numbers = [name for name in names if schema[name].is_numeric()]
-    whole = aggregates.compute(_is_whole(column(name).head(ROWS_TO_TELL)) for name in numbers)
+    whole = aggregates.compute(_is_whole(pl.col(name).head(ROWS_TO_TELL)) for name in numbers)
     numbers = [name for name, is_whole in zip(numbers, whole, strict=True) if is_whole]
     spans = aggregates.compute(
-        column(name).max().cast(pl.Float64) - column(name).min().cast(pl.Float64) + 1
+        pl.col(name).max().cast(pl.Float64) - pl.col(name).min().cast(pl.Float64) + 1
         for name in numbers
     )
     counters = [
@@ -46,7 +45,7 @@ def unusable_columns(rows: pl.LazyFrame, names: Sequence[str]) -> dict[str, str]
         or ID_NAME.search(name)
     ]
     distinct = aggregates.compute(
-        column(name).drop_nulls().n_unique() * (name in texts or _is_whole(column(name)))
+        pl.col(name).drop_nulls().n_unique() * (name in texts or _is_whole(pl.col(name)))
         for name in texts + counters
     )
     for name, values in zip(texts + counters, distinct, strict=True):

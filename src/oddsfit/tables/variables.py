@@ -105,15 +105,8 @@ def find_level(levels: Sequence[Label], wanted: object) -> int | None:
 def as_number(name: str, dtype: pl.DataType) -> pl.Expr:
     """A number or date column as floats."""
     if dtype.is_temporal():
-        return column(name).cast(pl.Datetime("us")).dt.epoch("us") / MICROSECONDS_A_DAY
-    return column(name).cast(pl.Float64)
-
-
-def column(name: str) -> pl.Expr:
-    """The column of exactly this name, where `pl.col` would read "*" or "^x$" as a pattern."""
-    if name == "*" or (name.startswith("^") and name.endswith("$")):
-        return pl.col(f"^{pl.escape_regex(name)}$")
-    return pl.col(name)
+        return pl.col(name).cast(pl.Datetime("us")).dt.epoch("us") / MICROSECONDS_A_DAY
+    return pl.col(name).cast(pl.Float64)
 
 
 def as_codes(name: str, dtype: pl.DataType, levels: Sequence[Label]) -> pl.Expr:
@@ -122,11 +115,11 @@ def as_codes(name: str, dtype: pl.DataType, levels: Sequence[Label]) -> pl.Expr:
     if isinstance(dtype, pl.Enum):
         codes = pl.Series([known.get(key) for key in fold(dtype.categories)], dtype=pl.Int32)
         if len(codes):
-            return pl.lit(codes).gather(column(name).to_physical())
+            return pl.lit(codes).gather(pl.col(name).to_physical())
     if isinstance(levels[0], str):
-        values, keys = fold(column(name)), pl.Series(list(known), dtype=pl.String)
+        values, keys = fold(pl.col(name)), pl.Series(list(known), dtype=pl.String)
     else:
-        values, keys = column(name).cast(pl.Float64), pl.Series(list(known), dtype=pl.Float64)
+        values, keys = pl.col(name).cast(pl.Float64), pl.Series(list(known), dtype=pl.Float64)
     return values.replace_strict(keys, list(known.values()), default=None, return_dtype=pl.Int32)
 
 
@@ -185,9 +178,9 @@ class Replay(Variables):
                 code = find_level(self.categories[name].levels, level)
                 return (self.codes(name) == (-1 if code is None else code)).cast(pl.Float64)
             case Gap(name):
-                cells = column(name) if name in self.numbers else self.found(name)
+                cells = pl.col(name) if name in self.numbers else self.found(name)
                 return cells.is_null().cast(pl.Float64)
-        return pl.lit(leaf, pl.Float64)
+        return pl.lit(leaf)
 
 
 def _interpolate(columns: Sequence[pl.Series]) -> pl.Series:

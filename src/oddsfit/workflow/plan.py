@@ -11,12 +11,13 @@ from oddsfit.core.errors import InputError
 from oddsfit.core.options import FitOptions, flag
 from oddsfit.core.results import Account
 from oddsfit.core.words import counts_by_name, quoted
+from oddsfit.tables.labels import fold
 from oddsfit.tables.outcome import Outcome, learn_outcome
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.screening import unusable_columns
 from oddsfit.tables.specification import Specification, plain_factor
 from oddsfit.tables.table import Table, kind_of, unknown_column
-from oddsfit.tables.variables import column, find_level
+from oddsfit.tables.variables import find_level
 
 
 @dataclass(frozen=True)
@@ -29,19 +30,21 @@ class Plan:
 
 
 def columns_to_read(options: FitOptions, header: Sequence[str]) -> list[str]:
-    """The columns that a fit may use: a bad cell in any other must not stop it."""
-    formula = options.formula or ""
-    words = set(re.findall(r"[\w.]+", formula))
-    everything = options.formula is None or "." in words
-    named = {options.target, options.order_by, *options.roles.values(), *options.references}
-    return [
-        name
-        for name in header
-        if name in named
-        or name in words
-        or f"`{name}`" in formula
-        or (everything and name not in options.exclude)
-    ] or list(header[:1])
+    """The columns that a fit may use: a bad cell in any other must not stop it.
+
+    A name that the user typed in another letter case is asked for as they typed it.
+    """
+    # A name in a formula is back-quoted, or a word that no bracket follows.
+    words = re.findall(r"`([^`]*)`|([\w.]++)(?!\s*\()", options.formula or "")
+    everything = options.formula is None or ("", ".") in words
+    given = [options.target, options.order_by, *options.roles.values(), *options.references]
+    named = {name for name in [*given, *map("".join, words)] if name is not None}
+    retyped = {fold(name): name for name in sorted(named.difference(header))}
+    asked = (name if name in named else retyped.get(fold(name), name) for name in header)
+    wanted = [
+        each for each in asked if each in named or (everything and each not in options.exclude)
+    ]
+    return wanted or list(header[:1])
 
 
 def specify(table: Table, options: FitOptions) -> tuple[Specification, dict[str, str]]:
@@ -54,7 +57,7 @@ def specify(table: Table, options: FitOptions) -> tuple[Specification, dict[str,
     def others(target: str) -> list[str]:
         taken = {table.column(target).name, *options.exclude, *options.roles.values()}
         names = [name for name in table.frame.columns if name not in taken]
-        labelled = Sample.of(table).filter(column(target).is_not_null())
+        labelled = Sample.of(table).filter(pl.col(target).is_not_null())
         left_out.update(unusable_columns(labelled.rows, names))
         return [name for name in names if name not in left_out]
 
@@ -107,16 +110,16 @@ def usable_rows(
     everything = sample = Sample.of(table)
     gaps = {name: count for name in complete if (count := table.column(name).null_count())}
     if gaps and options.missing == "error":
-        row, name = min((everything.first(column(name).is_null()) or 0, name) for name in gaps)
+        row, name = min((everything.first(pl.col(name).is_null()) or 0, name) for name in gaps)
         raise InputError(
             f'{table.where(row)}: "{name}" is missing. Fill it in, or choose another --missing.'
         )
     if gaps:
-        sample = sample.filter(pl.all_horizontal(column(name).is_not_null() for name in gaps))
+        sample = sample.filter(pl.all_horizontal(pl.col(name).is_not_null() for name in gaps))
     with_gaps = everything.height - sample.height
     if weights := options.weights or options.sampling_weights:
         check_weights(sample, weights, counts=options.weights is not None)
-        sample = sample.filter(column(weights) > 0)
+        sample = sample.filter(pl.col(weights) > 0)
     name = Path(table.name).name  # A model file is handed on, so it shows no folder.
     weightless = everything.height - with_gaps - sample.height
     account = Account(name, everything.height, sample.height, 0, with_gaps, gaps, weightless)
@@ -125,7 +128,7 @@ def usable_rows(
 
 def check_weights(sample: Sample, name: str, counts: bool) -> None:
     """Refuse negative weights, and fractions among counts."""
-    weight, table = column(name), sample.table
+    weight, table = pl.col(name), sample.table
     if (row := sample.first(weight < 0)) is not None:
         problem = "a negative weight. Fix the cell"
     elif counts and (row := sample.first(weight != weight.floor())) is not None:
@@ -147,14 +150,16 @@ def make_plan(
     """Learn the outcome, and check the options against it."""
     if not sample.height:
         why = "It has no row with a weight above zero."
-        if not account.rows_without_weight:
+        if account.gaps.get(specification.target) == account.rows_read:
+            why = f'"{specification.target}" is empty.'
+        elif not account.rows_without_weight:
             why = (
                 f"Every row has a gap ({counts_by_name(account.gaps)}). "
                 "Leave the emptiest columns out, or fill them with --missing median."
             )
         raise InputError(f"{sample.table.name} has no rows to fit. {why}")
     for name, wanted in options.references.items():
-        levels = sample.rows.select(column(name).drop_nulls().unique().sort()).collect().to_series()
+        levels = sample.rows.select(pl.col(name).drop_nulls().unique().sort()).collect().to_series()
         if find_level(levels.to_list(), wanted) is None:
             raise InputError(
                 f'--reference: "{name}" has no level "{wanted}" in the rows used. '

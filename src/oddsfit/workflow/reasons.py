@@ -4,7 +4,6 @@ import numpy as np
 import polars as pl
 
 from oddsfit.core.arrays import Indices
-from oddsfit.tables.variables import column
 from oddsfit.workflow.fitted import Fitted
 from oddsfit.workflow.scoring import Scorer
 
@@ -58,7 +57,7 @@ def _worded(
     for cause in np.unique(causes[causes >= 0]):
         places.append(np.flatnonzero(causes == cause))
         cells = (_cell(name, rows.schema[name]) for name in sources[cause])
-        chosen = rows.select(map(column, sources[cause]))[places[-1]]
+        chosen = rows.select(sources[cause])[places[-1]]
         parts.append(chosen.select(pl.concat_str(cells, separator=", ")).to_series())
     text = text.scatter(np.concatenate(places), pl.concat(parts))
     size = pl.lit(effects).abs().clip(0, 1e15).round(2).cast(pl.Decimal(20, 2)).cast(pl.String)
@@ -67,7 +66,7 @@ def _worded(
 
 
 def _cell(name: str, dtype: pl.DataType) -> pl.Expr:
-    value = column(name).cast(pl.String)
+    value = pl.col(name).cast(pl.String)
     if dtype.is_float():
-        value = column(name).round_sig_figs(12).cast(pl.String).str.strip_suffix(".0")
+        value = pl.col(name).round_sig_figs(12).cast(pl.String).str.strip_suffix(".0")
     return (pl.lit(f"{name} = ") + value).fill_null(f"{name} is missing")

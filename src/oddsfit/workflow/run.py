@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import polars as pl
 from msgspec.structs import replace as changed
 
 from oddsfit.core.options import FitOptions
@@ -13,7 +14,6 @@ from oddsfit.tables.design import Design
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.specification import Specification
 from oddsfit.tables.table import Table
-from oddsfit.tables.variables import column
 from oddsfit.validation.metrics import Predictions, cheapest_threshold, measure
 from oddsfit.workflow.estimation import estimate
 from oddsfit.workflow.fitted import Fitted
@@ -103,7 +103,7 @@ def _with_ridge(table: Table, specification: Specification, options: FitOptions)
 def _cases(sample: Sample, options: FitOptions) -> int:
     if options.weights is None:
         return sample.height
-    return int(sample.rows.select(column(options.weights).cast(float).sum()).collect().item())
+    return int(sample.rows.select(pl.col(options.weights).cast(float).sum()).collect().item())
 
 
 def _cleaning_notes(
