@@ -83,6 +83,6 @@ def unknown_column(source: str, name: str, columns: Iterable[str]) -> InputError
     """The error for a column that is not there."""
     by_folded = {fold(column): column for column in columns}
     problem = f'{source} has no column "{name}".'
-    if nearest := get_close_matches(fold(str(name)), by_folded, n=1, cutoff=0.7):
+    if nearest := get_close_matches(fold(str(name)), by_folded, n=1, cutoff=0.65):
         return InputError(f'{problem} Did you mean "{by_folded[nearest[0]]}"?')
     return InputError(f"{problem} It has {quoted(by_folded.values())}.")

@@ -285,6 +285,8 @@ def test_gzip_that_swells_past_the_limit_is_refused(read, monkeypatch):
 def test_a_missing_file_or_column_suggests_the_nearest(read):
     with pytest.raises(InputError, match=r'no column "incme"\. Did you mean "income"'):
         read(CLEAN, columns=["incme"])
+    with pytest.raises(InputError, match='Did you mean "age"'):
+        read(CLEAN, columns=["aeg"])
     with pytest.raises(InputError, match=r'no column "zzz"\. It has "income", "age", "region"'):
         read(CLEAN).column("zzz")
     with pytest.raises(InputError, match=r"no file loan\.csv\. Did you mean loans\.csv"):
