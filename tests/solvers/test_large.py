@@ -42,6 +42,12 @@ def full_dummies():
     return X, draw_labels(rng, X)
 
 
+def one_huge_column():
+    X, y = data.independent(200, 3000)
+    X[:, 0] *= 1e9
+    return X, y
+
+
 def sparse_timestamps():
     X, y = data.tf_idf(20_000, 5000, words=30)
     times = 1.7e9 + 10 * (y + np.random.default_rng(0).standard_normal(len(y)))
@@ -60,6 +66,9 @@ CASES = {
     "tall bounds": (lambda: data.raw_units(150_000, 30), Penalty(l2=1.0, lower=0.0)),
     "wide ridge": (lambda: data.correlated(300, 3000), RIDGE),
     "wide raw ridge": (lambda: data.raw_units(300, 3000), RIDGE),
+    "wide ridge, many classes": (lambda: data.correlated(200, 3000, 4), RIDGE),
+    "wide ridge, one huge column": (one_huge_column, RIDGE),
+    "square ridge": (lambda: data.correlated(1200, 2400), RIDGE),
     "wide lasso": (lambda: data.correlated(300, 3000), LASSO),
     "wide bounds": (lambda: data.correlated(300, 3000), Penalty(l2=10.0, lower=0.0)),
     "digits": (data.digits, RIDGE),

@@ -81,11 +81,14 @@ class Matrix(ABC):
 
     def transposed(self, residual: Floats) -> Floats:
         """residual X, of shape (K, 1 + p), from residuals of shape (K, n)."""
+        return self._transposed(residual)
+
+    def _transposed(self, residual: Floats, other: Storage | None = None) -> Floats:
         residual = frozen(np.ascontiguousarray(residual, np.float64))
 
         def task(storage: Storage, start: int, stop: int, scratch: Floats) -> Floats:
             out = np.zeros((len(residual), 1 + self.shape[1]), order=self._order)
-            kernels.multiply_transposed(storage, residual, start, stop, scratch, out)
+            kernels.multiply_transposed(other or storage, residual, start, stop, scratch, out)
             return out
 
         return reduce(iadd, self._over_rows(task, len(residual)))

@@ -18,6 +18,7 @@ from oddsfit.matrices.dense_kernels import (
     ColumnMajorByMany,
     RowMajor,
     RowMajorByMany,
+    Squares,
     copy_rows,
     narrow_gram,
 )
@@ -82,7 +83,7 @@ class Dense(Matrix):
     ) -> Iterator[tuple[slice, Floats]]:
         """Runs of the rows [1, x], each times the root of its weight, in one reused buffer."""
         size = 1 + self.shape[1]
-        run = min(_GRAM_ROWS, max(self.shape[0] // 32, _LONG_BLOCK // size, size // 2))
+        run = min(_GRAM_ROWS, max(self.shape[0] // 32, 8 * _LONG_BLOCK // size, size // 2))
         space: NDArray[Any] = np.empty(
             min(run, len(rows)) * size, np.float32 if rough else np.float64
         )
@@ -92,6 +93,23 @@ class Dense(Matrix):
             out = space[: len(chosen) * size].reshape((-1, size), order=self._layout)
             copy_rows(self._lines, chosen, np.sqrt(weights[part]), out)
             yield part, out
+
+    def row_products(self, weights: Floats) -> Floats:
+        """X diag(weights) X', of shape (n, n), without the column of ones."""
+        n, p = self.shape
+        count = chunk_count(n * n * p * costs.PRODUCT / 2, 4)
+
+        def product(start: int, stop: int) -> Floats:
+            scaled = self.X[:, start:stop] - self.centre[start:stop]
+            scaled *= np.sqrt(weights[start:stop])
+            return np.asarray(scaled @ scaled.T)
+
+        def task(index: int) -> Floats:
+            first, last = index * p // count, (index + 1) * p // count
+            starts = range(first, last, _GRAM_ROWS // 2)
+            return reduce(iadd, (product(a, min(a + starts.step, last)) for a in starts))
+
+        return reduce(iadd, workers.map(task, count))
 
     def _take(self, chosen: Indices, axis: int) -> NDArray[Any]:
         """`X.take(chosen, axis)` on all threads, in the order of X."""
@@ -137,12 +155,6 @@ class Dense(Matrix):
         return reduce(iadd, products, next(products).astype(np.float64, copy=False))
 
     def _power_sums(self, weights: Floats) -> Floats:
-        n, p = self.shape
-        sums = np.zeros((2, len(weights), p))
-        run = max(4 * _LONG_BLOCK // (1 + p), 8)
-        for start in range(0, n, run):
-            part = slice(start, start + run)
-            block = self.block(part)
-            sums[0] += weights[:, part] @ block
-            sums[1] += weights[:, part] @ np.square(block, out=block)
-        return sums
+        by_many = RowMajorByMany if self._layout == "C" else ColumnMajorByMany
+        squares = by_many(Squares(self._lines, self.centre))
+        return np.array([self.transposed(weights), self._transposed(weights, squares)])[..., 1:]

@@ -8,6 +8,7 @@ from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.compiled import compiled_methods, kernel
 from oddsfit.core.simd import WIDTH, Lanes, load, prefetch, store
 from oddsfit.matrices.line_kernels import (
+    Lines,
     add_lines,
     add_lines_by_many,
     dot_lines,
@@ -110,10 +111,24 @@ class ColumnMajor(NamedTuple):
                 out[1 + column, i] = scale[i] * (self.values[np.uint64(start + rows[i])] - centre)
 
 
+class Squares(NamedTuple):
+    """The squares of the centred entries."""
+
+    lines: Lines
+    centre: Floats
+
+    def piece(self, first: int, line: int, at: int, left: int) -> Lanes:
+        entries = self.lines.piece(first, line, at, left)
+        return entries * entries
+
+    def fetch_ahead(self, first: int, line: int, at: int) -> None:
+        self.lines.fetch_ahead(first, line, at)
+
+
 class RowMajorByMany(NamedTuple):
     """For several scores a row."""
 
-    lines: RowMajor
+    lines: RowMajor | Squares
 
     def forward(self, coef: Floats, scores: Floats, first: int, count: int) -> None:
         dot_lines_by_many(self.lines, first, count, len(self.lines.centre), coef, 1, scores)
@@ -125,7 +140,7 @@ class RowMajorByMany(NamedTuple):
 class ColumnMajorByMany(NamedTuple):
     """For several scores a row."""
 
-    lines: ColumnMajor
+    lines: ColumnMajor | Squares
 
     def forward(self, coef: Floats, scores: Floats, first: int, count: int) -> None:
         add_lines_by_many(self.lines, first, len(self.lines.centre), count, coef, 1, scores)

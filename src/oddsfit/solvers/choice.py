@@ -43,7 +43,7 @@ class _Ladder(Curvature):
         before = self._method.iterations
         step = self._method.step(point, terms, goal)
         self.iterations += self._method.iterations - before
-        self._nearly_there = step.remaining < 1000 * goal
+        self._nearly_there = step.remaining < 1e4 * goal
         return step
 
     def sharpen(self) -> bool:

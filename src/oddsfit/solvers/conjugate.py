@@ -19,7 +19,7 @@ _FORCING = 0.05
 _FLATTEST = 1e-4
 # The outer iteration starts conjugate gradients again from wherever this many have reached.
 _MOST_PRODUCTS = 1000
-# A preconditioner is kept until some score moves this far in one step.
+# The preconditioner is rebuilt at steps 2, 4, 8 and so on, if some score has just moved this far.
 _DIAGONAL_DRIFT = 1.5
 
 
@@ -61,7 +61,8 @@ class Conjugate(Curvature):
 
     def step(self, point: Point, terms: Terms, goal: float) -> Step:
         self.iterations += 1
-        if self._diagonal is None or point.drift > _DIAGONAL_DRIFT:
+        due = self.iterations.bit_count() == 1 and point.drift > _DIAGONAL_DRIFT
+        if self._diagonal is None or due or point.drift == math.inf or point.length < 1:
             self._diagonal = _Diagonal(self._loss, terms)
         diagonal = self._diagonal
         slope = terms.gradient(point.coef, point.gradient)

@@ -8,6 +8,7 @@ import numpy as np
 from oddsfit.core.arrays import Floats
 from oddsfit.core.threads import workers
 from oddsfit.matrices import MatrixLoss
+from oddsfit.solvers import row_space
 from oddsfit.solvers.choice import hessian_is_cheap
 from oddsfit.solvers.newton import Newton
 from oddsfit.solvers.problem import Accuracy, Problem, Solution
@@ -73,6 +74,8 @@ def _solutions(
     )
     if not terms.smooth and terms.l1.any() and not hessian_is_cheap(loss):
         solutions = WorkingSet(loss, start, terms).path(strengths, accuracy)
+    elif row_space.suits(loss, terms) and min(strengths) > 0 and given is None:
+        solutions = row_space.path(loss, start, terms, strengths, accuracy)
     else:
         newton = Newton(
             loss, _pilot_start(loss, terms.scaled(strengths[0]), start) if given is None else start

@@ -59,6 +59,6 @@ class Solution:
     objective: float
     loss: float  # the objective less the penalty: minus the log-likelihood
     converged: bool
-    unbounded: bool  # scores would not settle; False certifies that the data are not separated
+    unbounded: bool  # scores would not settle; if converged, False certifies no separation
     iterations: int
     passes: float
