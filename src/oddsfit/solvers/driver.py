@@ -74,7 +74,7 @@ def _solutions(
     )
     if not terms.smooth and terms.l1.any() and not hessian_is_cheap(loss):
         solutions = WorkingSet(loss, start, terms).path(strengths, accuracy)
-    elif row_space.suits(loss, terms) and min(strengths) > 0 and given is None:
+    elif row_space.suits(loss, terms, len(strengths)) and min(strengths) > 0 and given is None:
         solutions = row_space.path(loss, start, terms, strengths, accuracy)
     else:
         newton = Newton(

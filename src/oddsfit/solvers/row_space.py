@@ -17,24 +17,24 @@ from oddsfit.solvers.newton import Newton
 from oddsfit.solvers.problem import Accuracy, Penalty, Solution
 from oddsfit.solvers.terms import Terms
 
-# X X' costs about one pass for each 40 rows. Past this, conjugate gradients are done sooner.
-_MOST_ROWS = 1500
+# X X' costs about a pass for each 25 rows. Past this, one fit by conjugate gradients is done sooner.
+_MOST_ROWS = 800
 # Columns for each row, below which too little is saved.
 _LEAST_WIDTH = 3
 
 
-def suits(loss: Loss, terms: Terms) -> bool:
+def suits(loss: Loss, terms: Terms, fits: int) -> bool:
     """Whether the problem is a plain ridge on a dense matrix that is wide enough."""
     if not (isinstance(loss, MatrixLoss) and isinstance(loss.matrix, Dense)):
         return False
-    wide = loss.rows <= min(_MOST_ROWS, loss.shape[1] / _LEAST_WIDTH)
+    wide = loss.rows <= min(_MOST_ROWS * min(fits * loss.shape[0], 4), loss.shape[1] / _LEAST_WIDTH)
     return wide and terms.smooth and terms.ridged and not (terms.fixed % loss.shape[1]).any()
 
 
 def path(
     loss: Loss, start: Floats, terms: Terms, strengths: list[float], accuracy: Accuracy
 ) -> Iterator[Solution]:
-    """Minimise at each strength, from the intercepts of `start`, and check each answer on X itself."""
+    """Minimise at each strength, from the intercepts of `start`; check each answer on X itself."""
     assert isinstance(loss, MatrixLoss)
     assert isinstance(loss.matrix, Dense)
     classes, size = terms.shape
