@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from oddsfit.estimators.logistic_cv import LogisticRegressionCV as LogisticRegressionCV
     from oddsfit.estimators.path import logistic_path as logistic_path
     from oddsfit.estimators.pca import GradientPCA as GradientPCA
+    from oddsfit.model.comparison import compare as compare
     from oddsfit.model.describe import describe as describe
     from oddsfit.model.fitting import fit as fit
     from oddsfit.model.fitting import load as load
@@ -26,6 +27,7 @@ _HOMES: dict[str, str] = {
     "LogisticRegressionCV": "oddsfit.estimators.logistic_cv",
     "logistic_path": "oddsfit.estimators.path",
     "Model": "oddsfit.model.model",
+    "compare": "oddsfit.model.comparison",
     "describe": "oddsfit.model.describe",
     "fit": "oddsfit.model.fitting",
     "load": "oddsfit.model.fitting",

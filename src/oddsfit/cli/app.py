@@ -8,6 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from oddsfit.cli import commands
+from oddsfit.cli.compare import compare
 from oddsfit.cli.describe import describe
 from oddsfit.core.errors import InputError
 from oddsfit.core.words import printable
@@ -18,7 +19,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (describe, commands.fit, commands.predict, commands.evaluate, commands.export):
+for command in (
+    describe,
+    commands.fit,
+    compare,
+    commands.predict,
+    commands.evaluate,
+    commands.export,
+):
     app.command()(command)
 
 

@@ -49,6 +49,8 @@ def predict(
     ] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Add each row's reasons.")] = False,
     threshold: Threshold = None,
+    interval: Annotated[bool, typer.Option("--interval", help="Add confidence limits.")] = False,
+    level: Annotated[float | None, typer.Option(help="Their level, if not the model's.")] = None,
     **reading: Any,
 ) -> None:
     """Write every row with its probability and prediction, as CSV unless -o says otherwise."""
@@ -59,7 +61,13 @@ def predict(
         check_format(output)
     protect_inputs(output, model, file)
     scored = oddsfit.load(model).predict(
-        file, explain=explain, threshold=threshold, keep_input=True, **reading
+        file,
+        explain=explain,
+        threshold=threshold,
+        interval=interval,
+        level=level,
+        keep_input=True,
+        **reading,
     )
     write_table(scored, output)
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
+from itertools import product
 from typing import Any, Literal, get_args
 
 import msgspec
@@ -10,8 +11,12 @@ import numpy as np
 
 from oddsfit.core.errors import InputError
 
-DEFAULT_FOLDS = 5
+DEFAULT_FOLDS, DEFAULT_LEVEL = 5, 0.95
+MAX_RESAMPLES = 10_000  # Optimism is steady after a few hundred.
 MAX_FOLDS = 100  # More folds cost time and tell no more.
+
+# Roles whose column may hold text.
+LABEL_ROLES = ("cluster", "strata")
 
 _MODEL, _CLEAN, _TUNE, _CHECK = "Model", "Cleaning", "Selection and penalty", "Validation"
 _INFER, _DESCENT = "Inference", "Textbook gradient descent"
@@ -46,6 +51,11 @@ class FitOptions:
     offset: str | None = _column(_MODEL, "Added to the log-odds, with no coefficient.")
     weights: str | None = _column(_MODEL, "How many cases each row stands for.")
     sampling_weights: str | None = _column(_MODEL, "Survey weights, with sandwich errors.")
+    trials: str | None = _column(_MODEL, "The target counts the events among so many trials.")
+    ordered: tuple[str, ...] = _option(
+        _MODEL, "The target's classes, lowest first, for proportional odds.", (), "A,B,C"
+    )
+    strata: str | None = _column(_MODEL, "Matched sets, for conditional logit.")
 
     missing: Literal["drop", "median", "mean", "regression", "interpolate", "error"] | None = (
         _option(_CLEAN, "What to do with gaps: drop, or median with a penalty or selection.")
@@ -69,12 +79,25 @@ class FitOptions:
 
     test_size: float | None = _option(_CHECK, "The share of rows to hold out and test on.")
     cv: int | None = _option(_CHECK, "Cross-validate every step in K folds.", metavar="K")
+    bootstrap: int | None = _option(_CHECK, "Correct for optimism with N resamples.", metavar="N")
     seed: int = _option(_CHECK, "Seeds the test rows and the folds.", 0)
     threshold: float | None = _option(_CHECK, "The least probability that predicts the event: 0.5.")
     cost_fp: float | None = _option(_CHECK, "The cost of a false alarm, to choose the threshold.")
     cost_fn: float | None = _option(_CHECK, "The cost of a missed event, to choose the threshold.")
 
-    level: float = _option(_INFER, "The confidence level of intervals.", 0.95)
+    level: float = _option(_INFER, "The confidence level of intervals.", DEFAULT_LEVEL)
+    ci: Literal["wald", "profile"] | None = _option(
+        _INFER, "The kind of interval: wald, or profile for Firth's estimate."
+    )
+    robust: Literal["HC0", "HC1", "HC3"] | None = _option(_INFER, "Sandwich standard errors.")
+    cluster: str | None = _column(_INFER, "Rows that belong together, for errors and folds.")
+    firth: bool | None = _option(_INFER, "Firth's estimate. By default, if the data are separated.")
+    lr_tests: bool = _option(_INFER, "Test each term by its likelihood ratio.", False)
+    margins: bool = _option(_INFER, "Average marginal effects on the probability.", False)
+    contrast: tuple[str, ...] = _option(
+        _INFER, 'An odds ratio, as in "age=10" or "race=3 vs 2". Repeatable.', (), "TEXT"
+    )
+    diagnostics: bool = _option(_INFER, "VIF, influence, AUC and calibration.", False)
 
     solver: Literal["auto", "gradient"] = _option(
         _DESCENT, "gradient is plain descent from zero, for learning how it works.", "auto"
@@ -118,7 +141,7 @@ class FitOptions:
         """Whether an option is given: "cv" with any value, "penalty ridge" with that one."""
         name, _, choice = option.partition(" ")
         value = getattr(self, name)
-        return bool(value == choice if choice else value not in (None, (), "none"))
+        return bool(value == choice if choice else value not in (None, (), False, "none"))
 
     @property
     def references(self) -> dict[str, str]:
@@ -129,8 +152,18 @@ class FitOptions:
     @property
     def roles(self) -> dict[str, str]:
         """The columns, by option, that a row needs and that are not predictors."""
-        names = ("offset", "weights", "sampling_weights")
+        names = ("offset", "weights", "sampling_weights", "trials", *LABEL_ROLES)
         return {name: column for name in names if (column := getattr(self, name)) is not None}
+
+    @property
+    def sandwich(self) -> bool:
+        """Whether standard errors distrust the likelihood."""
+        return any(map(self._has, _SANDWICH))
+
+    @property
+    def independent(self) -> bool:
+        """Whether the cases are a simple random sample."""
+        return not (self.cluster or self.strata or self.sampling_weights)
 
     @property
     def penalized(self) -> bool:
@@ -152,14 +185,27 @@ _RANGES: dict[str, tuple[Any, str]] = {
     **dict.fromkeys(["keep", "pca", "strength", "cost_fp", "cost_fn"], _POSITIVE),
     **dict.fromkeys(["learning_rate", "max_iter"], _POSITIVE),
     "cv": (lambda value: 2 <= value <= MAX_FOLDS, f"between 2 and {MAX_FOLDS:,}"),
+    "bootstrap": (lambda value: 1 <= value <= MAX_RESAMPLES, f"between 1 and {MAX_RESAMPLES:,}"),
     "seed": (lambda value: 0 <= value < 2**63, "a whole number from 0"),
 }
+_SANDWICH = ["robust", "cluster", "sampling_weights"]
+_SHRUNK = ["penalty", "solver gradient"]
 _EXCLUSIVE = [
     ("target", "formula"),
     ("weights", "sampling_weights"),
     ("threshold", "cost_fp"),
     ("threshold", "cost_fn"),
     ("solver gradient", "penalty"),
+    # These leave no valid p-value.
+    *product(["ci", "robust", "lr_tests"], [*_SHRUNK, "select", "pca"]),
+    # A likelihood ratio trusts the likelihood, and a sandwich does not.
+    *product(["ci profile", "lr_tests", "firth"], _SANDWICH),
+    *product(["firth"], [*_SHRUNK, "ordered", "strata"]),
+    *product(["robust HC3"], ["cluster", "strata"]),
+    *product(["ordered", "strata"], [*_SHRUNK, "pca", "trials"]),
+    *product(["strata", "trials"], ["weights", "sampling_weights"]),
+    *product(["strata"], ["ordered", "offset", "margins"]),
+    *product(["ordered", "trials"], ["positive"]),
 ]
 _NEEDS = [
     ("missing interpolate", ["order_by"]),
@@ -184,6 +230,10 @@ def _typed(name: str, value: Any, declared: Any) -> Any:
         elif isinstance(value, str) or not hasattr(value, "__iter__"):
             value = [value]
         value = [str(item) for item in value]
+        if name == "ordered" and len(value) == 1:
+            value = value[0].split(",")
+    elif name == "robust" and isinstance(value, str):
+        value = value.upper()
     elif declared == str | None and isinstance(value, int | float):
         value = str(value)
     elif name == "learning_rate" and value != "auto":
@@ -197,6 +247,7 @@ def _typed(name: str, value: Any, declared: Any) -> Any:
 
 _TYPE_WORDS = {
     bool: "True or False",
+    bool | None: "True or False",
     str | None: "text",
     int: "a whole number",
     int | None: "a whole number",

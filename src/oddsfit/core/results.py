@@ -22,6 +22,8 @@ class Estimate(Record, frozen=True, eq=False):
         covariance: Of `coef.ravel()`. None where p-values would not be valid; a note says why.
         parameters: How many were free, for AIC and BIC. None where these do not apply.
         strength: The penalty, on glmnet's scale: for each row, on standardised columns.
+        separated: Terms that together separate the classes.
+        limits, p: For each row of the coefficient table, where they are from profiles.
     """
 
     method: Method
@@ -34,6 +36,11 @@ class Estimate(Record, frozen=True, eq=False):
     strength: float | None = None
     converged: bool = True
     covariance: np.ndarray | None = None
+    separated: tuple[str, ...] = ()
+    limits: np.ndarray | None = None
+    p: np.ndarray | None = None
+    r2_mcfadden: float | None = None
+    r2_nagelkerke: float | None = None
 
 
 class Account(Record, frozen=True):
@@ -75,6 +82,10 @@ class Metrics(Record, frozen=True, omit_defaults=False):
     log_loss: float
     brier: float
     confusion_matrix: tuple[tuple[int | float, ...], ...]
+    auc_low: float | None = None
+    auc_high: float | None = None
+    calibration_intercept: float | None = None
+    calibration_slope: float | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """What `oddsfit evaluate --json` prints."""

@@ -8,7 +8,8 @@ from oddsfit.core.errors import InputError
 from oddsfit.core.options import FitOptions
 from oddsfit.core.progress import stage
 from oddsfit.model.file import read_model
-from oddsfit.model.model import READ_OPTIONS, Model
+from oddsfit.model.model import Model
+from oddsfit.model.rows import READ_OPTIONS
 from oddsfit.tables.reading import ReadOptions, read_table
 from oddsfit.workflow.plan import columns_to_read
 from oddsfit.workflow.run import run_fit
@@ -39,7 +40,7 @@ def fit(
         raise InputError("Say what to predict, with --target COLUMN or --formula TEXT.")
     with stage("Reading"):
         table = read_table(data, reading, columns=partial(columns_to_read, chosen))
-    return Model(run_fit(table, chosen), pandas=table.origin.pandas is not None)
+    return Model(run_fit(table, chosen), table.origin.pandas is not None, table)
 
 
 def load(path: str | os.PathLike[str]) -> Model:

@@ -1,9 +1,6 @@
 """A fitted model: what users read, score with, save and export."""
 
-import logging
 import os
-from collections.abc import Iterable, Mapping
-from dataclasses import fields, replace
 from typing import Any
 
 import msgspec
@@ -13,31 +10,20 @@ from oddsfit.core.errors import InputError
 from oddsfit.core.options import FitOptions
 from oddsfit.core.progress import stage
 from oddsfit.core.results import Method, Metrics
-from oddsfit.core.words import plural, printable, quoted
+from oddsfit.model.analyses import Analyses
 from oddsfit.model.file import write_model
 from oddsfit.model.names import probability_names, unused_name
+from oddsfit.model.rows import tell
 from oddsfit.present.summary import left_out, summary_text
-from oddsfit.solvers import Problem
-from oddsfit.tables.changes import describe_changes
-from oddsfit.tables.reading import Kind, ReadOptions, read_table
 from oddsfit.tables.sample import Sample
-from oddsfit.tables.table import Table, as_pandas
-from oddsfit.validation.metrics import decide, measure
+from oddsfit.validation.metrics import decide
 from oddsfit.workflow.coefficients import coefficient_table
-from oddsfit.workflow.fitted import Fitted
-from oddsfit.workflow.plan import check_weights, usable_rows
 from oddsfit.workflow.reasons import main_reasons
-from oddsfit.workflow.scoring import Scorer
-from oddsfit.workflow.splits import Splitter
-
-READ_OPTIONS = tuple(each.name for each in fields(ReadOptions))
-
-# With no handler set up, Python prints these notes on standard error.
-_log = logging.getLogger("oddsfit")
+from oddsfit.workflow.scoring import assess
 
 
-class Model:
-    """What `oddsfit.fit` and `oddsfit.load` return. It keeps no row of the training table.
+class Model(Analyses):
+    """What `oddsfit.fit` and `oddsfit.load` return. Its file and its pickle hold no training row.
 
     Methods that take `data` take a path or a frame, and the options for reading it (`sheet`,
     `encoding`, `na`, ...). What they fill or leave out is counted on the `oddsfit` logger.
@@ -45,9 +31,6 @@ class Model:
     Attributes:
         fitted: Everything that was learned, as the plain record that the model file holds.
     """
-
-    def __init__(self, fitted: Fitted, pandas: bool = False) -> None:
-        self.fitted, self._pandas = fitted, pandas
 
     @property
     def n(self) -> int:
@@ -103,8 +86,7 @@ class Model:
 
     def coefficients(self) -> Any:
         """A frame of term, coef, se, z, p, ci_low, ci_high, odds_ratio, or_low and or_high."""
-        table = coefficient_table(self.fitted)
-        return as_pandas(table) if self._pandas else table
+        return self.give_back(coefficient_table(self.fitted))
 
     def to_dict(self) -> dict[str, Any]:
         """What `oddsfit fit --json` prints."""
@@ -123,8 +105,11 @@ class Model:
             "null_loglik": fitted.estimate.null_loglik,
             "aic": self.aic,
             "bic": self.bic,
+            "r2_mcfadden": fitted.estimate.r2_mcfadden,
+            "r2_nagelkerke": fitted.estimate.r2_nagelkerke,
             "coefficients": coefficient_table(fitted).to_dicts(),
             **{name: each.to_dict() for name, each in checks.items() if each},
+            **msgspec.to_builtins(fitted.findings),
             "notes": self.notes,
         }
 
@@ -134,6 +119,8 @@ class Model:
         *,
         explain: bool = False,
         threshold: float | None = None,
+        interval: bool = False,
+        level: float | None = None,
         keep_input: bool = False,
         **reading: Any,
     ) -> Any:
@@ -142,10 +129,17 @@ class Model:
         Args:
             explain: Add each row's main reasons.
             threshold: A cut-off in place of the model's.
+            interval: Add each probability's confidence limits, as `_low` and `_high`.
+            level: Theirs, in place of the model's.
             keep_input: Put the input's columns first. A name that they use is numbered.
         """
         fitted, threshold = self.fitted, self._threshold(threshold)
+        if level is not None and not interval:
+            raise InputError("--level needs --interval.")
+        level = fitted.options.level if level is None else FitOptions.given({"level": level}).level
         table = self._read(data, reading)
+        if strata := fitted.outcome.strata:
+            tell([f'A probability is that of being the event of its "{strata}", if that has one.'])
         with stage("Scoring"):
             scorer = self._scorer(Sample.of(table))
             chances = scorer.probabilities(fitted.estimate.coef)
@@ -154,6 +148,14 @@ class Model:
                 dict(zip(names, chances.T[-len(names) :], strict=True))
                 | {"prediction": fitted.outcome.labels.gather(predicted)}
             )
+            if interval:
+                low, high = (
+                    end.T[-len(names) :] for end in scorer.interval(fitted.estimate, level)
+                )
+                for name, *ends in zip(names, low, high, strict=True):
+                    for side, values in zip(("low", "high"), ends, strict=True):
+                        label = unused_name(f"{name}_{side}", result.columns)
+                        result = result.with_columns(pl.Series(label, values))
             if explain:
                 result = result.hstack(main_reasons(fitted, scorer, predicted))
         if keep_input:
@@ -164,39 +166,12 @@ class Model:
         return table.give_back(result, same_rows=True)
 
     def evaluate(self, data: Any, *, threshold: float | None = None, **reading: Any) -> Metrics:
-        """Accuracy, the confusion matrix, precision, recall, F1, AUC, log-loss and Brier score.
+        """The confusion matrix and its rates, AUC, log-loss, Brier score and calibration line.
 
         Rows with no target are left out. The model's column of weights is used if it is there.
         """
-        outcome, threshold = self.fitted.outcome, self._threshold(threshold)
-        table = self._read(data, reading, [outcome.target], optional=outcome.weights)
-        sample = Sample.of(table).filter(pl.col(outcome.target).is_not_null())
-        if outcome.weights in table.frame.columns:
-            check_weights(sample, str(outcome.weights), self.fitted.options.weights is not None)
-            sample = sample.filter(pl.col(str(outcome.weights)) > 0)
-        elif outcome.weights:
-            _tell([f'There is no column "{outcome.weights}", so every row counts once.'])
-            outcome = msgspec.structs.replace(outcome, weights=None)
-        if not sample.height:
-            raise InputError(f'{table.name} has no row with a value of "{outcome.target}".')
-        if skipped := table.frame.height - sample.height:
-            _tell([f"Left out {plural(skipped, 'row')} with no target or no weight."])
-        self._check_classes(sample)
-        scorer = replace(self._scorer(sample), outcome=outcome)
-        return measure(scorer.predictions(self.fitted.estimate.coef), self.classes, threshold)
-
-    def rebuild(self, data: Any, **reading: Any) -> tuple[Sample, Problem]:
-        """The training rows of `data`, and the unpenalised problem that the steps make of them."""
-        fitted = self.fitted
-        sample, _ = usable_rows(
-            self._read(data, reading, fitted.complete), fitted.complete, fitted.options
-        )
-        self._check_classes(sample)
-        if share := fitted.options.test_size:
-            sample, _ = Splitter(sample, fitted.outcome, fitted.options).test(share)
-        matrix = fitted.design.matrix(sample.rows, sample.height)
-        likelihood = fitted.outcome.likelihood(sample.rows)
-        return sample, Problem(matrix, likelihood, intercept=fitted.design.intercept)
+        fitted, threshold = self.fitted, self._threshold(threshold)
+        return assess(self._predictions(data, reading), fitted.outcome, fitted.options, threshold)
 
     def to_sql(self, dialect: str, table: str = "data") -> str:
         """One SELECT that adds `probability` to the columns of `table`, with every step in it."""
@@ -212,55 +187,3 @@ class Model:
         if given is not None and not self.fitted.outcome.binary:
             raise InputError("--threshold needs a model of two classes.")
         return FitOptions.given({"threshold": given}).threshold or self.threshold
-
-    def _read(
-        self,
-        data: Any,
-        reading: Mapping[str, Any],
-        also: Iterable[str] = (),
-        optional: str | None = None,
-    ) -> Table:
-        """The columns that scoring needs, and `also`, typed as they were in training."""
-        fitted, outcome = self.fitted, self.fitted.outcome
-        for name in reading.keys() - READ_OPTIONS:
-            raise InputError(
-                f"There is no option {name} here. Those for reading are {', '.join(READ_OPTIONS)}."
-            )
-        options = ReadOptions(**reading)
-        needed = list(dict.fromkeys([*fitted.kinds, *also]))
-        kinds: dict[str, Kind] = dict.fromkeys(fitted.options.roles.values(), "number")
-        kinds[outcome.target] = "text" if isinstance(outcome.classes[0], str) else "number"
-
-        def wanted(header: Iterable[str]) -> list[str]:
-            # A model with no predictor still needs a column, to count the rows.
-            names = list(header)
-            return [*needed, *({optional} & set(names) - set(needed))] or names[:1]  # type: ignore[list-item]
-
-        with stage("Reading"):
-            table = read_table(
-                data,
-                options,
-                columns=wanted,
-                kinds=kinds | fitted.kinds,
-                conventions=fitted.conventions,
-            )
-        _tell(table.notes)
-        return table
-
-    def _scorer(self, sample: Sample) -> Scorer:
-        fitted = self.fitted
-        _tell(describe_changes(fitted.design, sample.rows, fitted.outcome.offset))
-        return Scorer.of(fitted.design, fitted.outcome, sample)
-
-    def _check_classes(self, sample: Sample) -> None:
-        outcome, table = self.fitted.outcome, sample.table
-        if (row := sample.first(outcome.found(sample.rows).is_null())) is not None:
-            raise InputError(
-                f'{table.where(row)}: "{outcome.target}" is "{table.frame[outcome.target][row]}", '
-                f"but the model knows only {quoted(outcome.classes)}. Fix the cell."
-            )
-
-
-def _tell(notes: Iterable[str]) -> None:
-    for note in notes:
-        _log.warning("Note: %s", printable(note))

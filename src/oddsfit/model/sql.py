@@ -39,6 +39,11 @@ Sql = exp.Expr
 
 def to_sql(fitted: Fitted, dialect: str, table: str) -> str:
     """Every column of `table`, then `probability`; and `prediction`, if a threshold was set."""
+    if fitted.outcome.strata:
+        raise InputError(
+            "A model with --strata gives a row no probability of its own, so it has no SQL. "
+            "oddsfit predict compares the rows of each stratum."
+        )
     dialect = _ALIASES.get(dialect.lower(), dialect.lower())
     if not dialect or dialect not in {each.value for each in sqlglot.Dialects}:
         raise InputError(
@@ -91,11 +96,19 @@ class _Writer:
         coef, classes = self.fitted.estimate.coef, range(len(self.fitted.outcome.classes))
         if self.fitted.outcome.binary:
             return [_share([_apply("-", [literal(0.0), self._score(coef[0].tolist())])])]
+        if self.fitted.outcome.ordered:  # A difference between the chances of reaching two classes.
+            return [_apply("-", [self._reaches(k), self._reaches(k + 1)]) for k in classes]
         rows = [0 * coef[0], *coef]
         return [
             _share([self._score((rows[j] - rows[k]).tolist()) for j in classes if j != k])
             for k in classes
         ]
+
+    def _reaches(self, code: int) -> Sql:
+        coef = self.fitted.estimate.coef
+        if not 0 < code <= len(coef):
+            return literal(float(code == 0))
+        return _share([self._score((-coef[code - 1]).tolist())])
 
     def _score(self, coef: list[float]) -> Sql:
         design, parts = self.fitted.design, [literal(coef[0])]

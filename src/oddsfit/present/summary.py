@@ -4,7 +4,9 @@ import polars as pl
 
 from oddsfit.core.results import Account, Metrics
 from oddsfit.core.words import counts_by_name, listed, plural, printable
+from oddsfit.present.findings import findings_parts, table_lines
 from oddsfit.present.text import MAX_ROWS, aligned
+from oddsfit.tables.outcome import Outcome
 from oddsfit.workflow.fitted import Fitted
 
 _METHODS = {
@@ -18,13 +20,8 @@ _METHODS = {
 def summary_text(fitted: Fitted, coefficients: pl.DataFrame, notes: bool = True) -> str:
     """The rows used, the coefficient table, the measures of fit and, if wanted, the notes."""
     outcome, account = fitted.outcome, fitted.account
-    method = _METHODS[fitted.estimate.method]
-    if outcome.binary:
-        title = f"Logistic regression of {outcome.target}, by {method}"
-        event = f"Event: {outcome.target} = {outcome.classes[1]} (against {outcome.classes[0]})"
-    else:
-        title = f"Multinomial logistic regression of {outcome.target}, by {method}"
-        event = f"Classes: {listed(outcome.classes[1:])}, each against {outcome.classes[0]}"
+    kind, event = _subject(outcome)
+    title = f"{kind} of {outcome.target}, by {_METHODS[fitted.estimate.method]}"
     used = f"Used {account.rows_used:,} of {plural(account.rows_read, 'row')}"
     if fitted.options.weights:
         used += f", which count for {account.n:,} cases"
@@ -32,7 +29,8 @@ def summary_text(fitted: Fitted, coefficients: pl.DataFrame, notes: bool = True)
     parts = [
         [title, f"{used}.", *left_out(account), event, *offset],
         _coefficient_lines(coefficients, fitted.options.level),
-        [_fit_line(fitted)],
+        _fit_lines(fitted),
+        *findings_parts(fitted.findings, fitted.options.level, outcome.binary),
     ]
     if fitted.cross_validation:
         parts.append(_metrics_lines(fitted.cross_validation, "Cross-validated"))
@@ -41,6 +39,22 @@ def summary_text(fitted: Fitted, coefficients: pl.DataFrame, notes: bool = True)
     if notes and fitted.notes:
         parts.append([f"Note: {note}" for note in fitted.notes])
     return "\n\n".join("\n".join(map(printable, lines)) for lines in parts)
+
+
+def _subject(outcome: Outcome) -> tuple[str, str]:
+    """The kind of model, and what it predicts."""
+    first, *others = outcome.classes
+    if outcome.ordered:
+        order = " < ".join(map(str, outcome.classes))
+        return "Proportional odds regression", f"Classes: {order}. Odds are of a higher class."
+    if not outcome.binary:
+        return "Multinomial logistic regression", f"Classes: {listed(others)}, each against {first}"
+    if outcome.grouped:
+        return "Logistic regression", f"Events: {outcome.target} out of {outcome.weights}"
+    event = f"Event: {outcome.target} = {others[0]} (against {first})"
+    if outcome.strata:
+        return "Conditional logistic regression", f"{event}, within each {outcome.strata}"
+    return "Logistic regression", event
 
 
 def left_out(account: Account) -> list[str]:
@@ -82,39 +96,33 @@ def _metrics_lines(metrics: Metrics, verb: str) -> list[str]:
         [f"actual {label}", *(f"{count:,.0f}" for count in row)]
         for label, row in zip(metrics.classes, metrics.confusion_matrix, strict=True)
     ]
-    lines = [*aligned([list(figures), values], labels=0), "", *aligned(confusion, labels=1)]
+    lines = [*aligned([list(figures), values], labels=0)]
+    if metrics.auc_low is not None:
+        lines.append(f"AUC interval {metrics.auc_low:.3f} to {metrics.auc_high:.3f}")
+    if metrics.calibration_slope is not None:
+        lines.append(
+            f"Calibration slope {metrics.calibration_slope:.3f}, "
+            f"intercept {metrics.calibration_intercept:z.3f}"
+        )
+    lines += ["", *aligned(confusion, labels=1)]
     return [title, *(f"  {line}".rstrip() for line in lines)]
 
 
 def _coefficient_lines(table: pl.DataFrame, level: float) -> list[str]:
-    labels = [name for name in ("class", "term") if name in table.columns]
-    titles = {"coef": "coef", "se": "se", "z": "z", "p": "p", "odds_ratio": "odds ratio"}
-    titles |= {"or_low": f"{100 * level:g}% low", "or_high": f"{100 * level:g}% high"}
-    titles = {name: title for name, title in titles.items() if table[name].count()}
-    rows = [
-        [*(str(row[name]) for name in labels), *(_figure(name, row[name]) for name in titles)]
-        for row in table.head(MAX_ROWS).iter_rows(named=True)
-    ]
-    lines = aligned([[*labels, *titles.values()], *rows], len(labels))
+    lines = table_lines(table.head(MAX_ROWS).to_dicts(), level, "ci_low", "ci_high")
     if table.height > MAX_ROWS:
         lines.append(f"... and {table.height - MAX_ROWS:,} more, in --json and .coefficients().")
     return lines
 
 
-def _figure(name: str, value: float | None) -> str:
-    if value is None:
-        return ""
-    if name == "z":
-        return f"{value:.2f}"
-    if name == "p":
-        return "<0.0001" if value < 1e-4 else f"{value:.4f}"
-    if name not in ("coef", "se") and 0 < abs(value - 1) < 0.01:
-        return f"{value:.6f}"  # An odds ratio for a small unit would otherwise read 1.000.
-    return f"{value:#.4g}".rstrip(".") if value else "0"
-
-
-def _fit_line(fitted: Fitted) -> str:
+def _fit_lines(fitted: Fitted) -> list[str]:
     estimate = fitted.estimate
     figures = {"Log-likelihood": estimate.loglik, "null": estimate.null_loglik}
     figures |= {"AIC": fitted.aic, "BIC": fitted.bic}
-    return ", ".join(f"{name} {value:,.2f}" for name, value in figures.items() if value is not None)
+    lines = [", ".join(f"{name} {x:,.2f}" for name, x in figures.items() if x is not None)]
+    if estimate.r2_mcfadden is not None and estimate.r2_nagelkerke is not None:
+        lines.append(
+            f"R-squared: McFadden {estimate.r2_mcfadden:z.3f}, "
+            f"Nagelkerke {estimate.r2_nagelkerke:z.3f}"
+        )
+    return lines

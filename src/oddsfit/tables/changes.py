@@ -30,7 +30,7 @@ def describe_changes(design: Design, rows: pl.LazyFrame, offset: Number | None =
         "Filled terms that have no value, such as the log of 0, with their median": {
             block.term: pl.any_horizontal(replay.number(part).is_null() for part in parts).sum()
             for block in design.blocks
-            if (parts := _filled_parts(block.number))
+            if (parts := filled_parts(block.number))
         },
     }
     counts = iter(Aggregates(rows).compute(e for each in kinds.values() for e in each.values()))
@@ -38,11 +38,12 @@ def describe_changes(design: Design, rows: pl.LazyFrame, offset: Number | None =
     return [f"{kind}: {counts_by_name(by)}." for kind, by in found.items() if any(by.values())]
 
 
-def _filled_parts(tree: Expression | None) -> list[Expression]:
+def filled_parts(tree: Expression | None) -> list[Expression]:
+    """The parts of a term that are filled where they have no value."""
     if isinstance(tree, Curve):
-        return _filled_parts(tree.of)
+        return filled_parts(tree.of)
     if not isinstance(tree, Call):
         return []
     if tree.op == "fill":
         return [tree.args[0]]
-    return [part for argument in tree.args for part in _filled_parts(argument)]
+    return [part for argument in tree.args for part in filled_parts(argument)]

@@ -144,3 +144,28 @@ def size(expression: Expression) -> int:
         uses = 2 + len(expression.breaks) + sum(map(len, expression.pieces))
         return uses * (4 + size(expression.of))
     return 1 + sum(map(size, expression.args)) if isinstance(expression, Call) else 1
+
+
+def _reads(expression: Expression, name: str) -> bool:
+    return any(isinstance(leaf, Value) and leaf.column == name for leaf in leaves(expression))
+
+
+def is_linear(expression: Expression, name: str) -> bool:
+    """Whether a tree is plainly a straight line in a column, while the others stay fixed."""
+    if isinstance(expression, Value) or not _reads(expression, name):
+        return True
+    if not isinstance(expression, Call):
+        return False
+    reading = [_reads(argument, name) for argument in expression.args]
+    allowed = {"+": True, "-": True, "fill": True, "*": not all(reading), "/": not reading[-1]}
+    return allowed.get(expression.op, False) and all(is_linear(a, name) for a in expression.args)
+
+
+def is_stepped(expression: Expression, name: str) -> bool:
+    """Whether a tree turns a column into 1 or 0 by a comparison."""
+    if isinstance(expression, Curve):
+        return is_stepped(expression.of, name)
+    if not isinstance(expression, Call):
+        return False
+    flag = expression.op == "if" and expression.args[1:] == (1.0, 0.0) and _reads(expression, name)
+    return flag or any(is_stepped(argument, name) for argument in expression.args)

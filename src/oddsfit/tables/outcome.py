@@ -4,13 +4,16 @@ import re
 
 import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike
+from scipy.special import betaln
 
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.errors import InputError
 from oddsfit.core.options import FitOptions
 from oddsfit.core.results import Label, Record
 from oddsfit.core.words import quoted
-from oddsfit.likelihoods import Binomial, Multinomial
+from oddsfit.likelihoods import Binomial, Likelihood, Multinomial
+from oddsfit.likelihoods.links import BaselineLink, CumulativeLink, Link
 from oddsfit.tables.aggregates import Aggregates
 from oddsfit.tables.cleaning import ordered_levels
 from oddsfit.tables.sample import Sample
@@ -24,6 +27,11 @@ class Outcome(Record, frozen=True):
     """What is predicted. The first class is the baseline; of two, the second is the event.
 
     Sampling weights are multiplied by `weight_scale`, which brought their training mean to one.
+
+    Attributes:
+        grouped: The target counts the events among `weights` trials. The classes are 0 and 1.
+        ordered: The classes are in rising order, under proportional odds.
+        strata: The column of matched sets, under conditional logit.
     """
 
     target: str
@@ -31,16 +39,33 @@ class Outcome(Record, frozen=True):
     weights: str | None = None
     weight_scale: float = 1.0
     offset: Number | None = None
+    grouped: bool = False
+    ordered: bool = False
+    strata: str | None = None
 
     def __post_init__(self) -> None:
         kinds = {isinstance(label, str) for label in self.classes}
         if len(kinds) != 1 or not 2 <= len(set(self.classes)) == len(self.classes):
             raise ValueError("the classes must be two or more different labels of one type")
+        if (self.grouped and not self.weights) or (
+            not self.binary and (self.grouped or self.strata)
+        ):
+            raise ValueError("trials and strata need two classes, and trials their column")
 
     @property
     def binary(self) -> bool:
         """Whether there are two classes."""
         return len(self.classes) == 2
+
+    @property
+    def link(self) -> Link:
+        """From scores to probabilities. With strata there is none."""
+        return CumulativeLink() if self.ordered else BaselineLink()
+
+    @property
+    def slope_sets(self) -> int:
+        """How many slopes each term has. Ordered classes share one."""
+        return 1 if self.ordered else len(self.classes) - 1
 
     @property
     def labels(self) -> pl.Series:
@@ -80,10 +105,37 @@ class Outcome(Record, frozen=True):
 
     def likelihood(self, rows: pl.LazyFrame) -> Binomial | Multinomial:
         """Replay on rows that all have a class."""
-        codes, weight = self.codes(rows), self.row_weights(rows)
+        weight = self.row_weights(rows)
+        if self.grouped:
+            shares = _floats(rows, pl.col(self.target).cast(pl.Float64) / self.weight)
+            return Binomial(shares, weight, self.offsets(rows))
+        codes = self.codes(rows)
         if self.binary:
             return Binomial(codes.astype(np.float64), weight, self.offsets(rows))
         return Multinomial(codes, len(self.classes), weight)
+
+    def cases(self, rows: pl.LazyFrame) -> tuple[Indices | slice, Indices, Floats]:
+        """Positions among the rows, each with a class and a weight. Trials split a row in two."""
+        weights = self.row_weights(rows)
+        if not self.grouped:
+            codes = self.codes(rows)
+            return slice(None), codes, np.ones(len(codes)) if weights is None else weights
+        events = _floats(rows, pl.col(self.target).cast(pl.Float64))
+        counts = np.array([np.asarray(weights) - events, events])
+        codes, positions = counts.nonzero()
+        return positions, codes, counts[codes, positions]
+
+    def log_constant(self, likelihood: Likelihood) -> float:
+        """What the binomial coefficients of trials add to a log-likelihood."""
+        if not self.grouped or (trials := likelihood.weight) is None:
+            return 0.0
+        return log_choices(trials, np.round(likelihood.y * trials))
+
+
+def log_choices(sizes: ArrayLike, events: ArrayLike) -> float:
+    """The sum of the logs of the binomial coefficients."""
+    others = np.subtract(sizes, events)
+    return float(np.sum(-np.log1p(sizes) - betaln(np.add(events, 1), others + 1)))
 
 
 def _floats(rows: pl.LazyFrame, values: pl.Expr) -> Floats:
@@ -92,10 +144,39 @@ def _floats(rows: pl.LazyFrame, values: pl.Expr) -> Floats:
 
 def learn_outcome(target: str, sample: Sample, options: FitOptions) -> Outcome:
     """The outcome, from rows that have a target, a weight and an offset."""
+    aggregates = Aggregates(sample.rows)
+    scale, offset = 1.0, None
+    if options.sampling_weights:
+        scale /= aggregates.compute([pl.col(options.sampling_weights).mean()])[0]
+    if options.offset:
+        cells = as_number(options.offset, sample.table.frame.schema[options.offset])
+        offset = Number(options.offset, *aggregates.compute([cells.median()]))
+    if (options.trials or options.ordered) and target in options.references:
+        raise InputError(f'"{target}" has no baseline to choose under --trials or --ordered.')
+    if options.trials:
+        events = pl.col(target)
+        if not all(
+            aggregates.compute([(events > 0).any(), (events < pl.col(options.trials)).any()])
+        ):
+            raise InputError(f'"{target}" counts all trials or none as events. A fit needs both.')
+        return Outcome(target, (0, 1), options.trials, offset=offset, grouped=True)
+    classes, weights = (
+        _classes(target, sample, options),
+        options.weights or options.sampling_weights,
+    )
+    if options.strata and len(classes) > 2:
+        raise InputError(f'--strata needs two classes, and "{target}" has {len(classes)}.')
+    ordered = bool(options.ordered) and len(classes) > 2
+    return Outcome(target, classes, weights, scale, offset, ordered=ordered, strata=options.strata)
+
+
+def _classes(target: str, sample: Sample, options: FitOptions) -> tuple[Label, ...]:
     aggregates, source = Aggregates(sample.rows), sample.table.name
     (counts,) = aggregates.level_weights([target])
     _check_classes(counts["level"], f'{source}: "{target}"')
     classes = ordered_levels(target, counts, options)
+    if options.ordered:
+        return _in_order(target, classes, options.ordered)
     if len(classes) == 2:
         event = _event(target, classes, options)
         classes = (classes[1 - event], classes[event])
@@ -104,13 +185,22 @@ def learn_outcome(target: str, sample: Sample, options: FitOptions) -> Outcome:
             f'--positive needs two classes, and "{target}" has {len(classes)}. '
             f'Choose the baseline with --reference "{target}=LEVEL".'
         )
-    scale, offset = 1.0, None
-    if options.sampling_weights:
-        scale /= aggregates.compute([pl.col(options.sampling_weights).mean()])[0]
-    if options.offset:
-        cells = as_number(options.offset, sample.table.frame.schema[options.offset])
-        offset = Number(options.offset, *aggregates.compute([cells.median()]))
-    return Outcome(target, classes, options.weights or options.sampling_weights, scale, offset)
+    return classes
+
+
+def _in_order(target: str, classes: tuple[Label, ...], order: tuple[str, ...]) -> tuple[Label, ...]:
+    codes: list[int] = []
+    for name in order:
+        if (code := find_level(classes, name)) is None:
+            raise InputError(
+                f'--ordered: "{target}" has no "{name}" in the rows used. It has {quoted(classes)}.'
+            )
+        if code in codes:
+            raise InputError(f'--ordered names "{name}" twice. List each class once.')
+        codes.append(code)
+    if rest := [label for code, label in enumerate(classes) if code not in codes]:
+        raise InputError(f'--ordered leaves out {quoted(rest)}. List every class of "{target}".')
+    return tuple(classes[code] for code in codes)
 
 
 def _check_classes(levels: pl.Series, subject: str) -> None:

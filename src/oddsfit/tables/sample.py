@@ -44,6 +44,11 @@ class Sample:
         rows = part.rows.collect().with_columns(pl.Series(weights, counts[positions]))
         return Sample(self.table, rows.lazy(), part.height)
 
+    def numbered(self, name: str) -> Indices:
+        """Each row's group, counting from zero, by a column that has no gap."""
+        ranks = self.rows.select(pl.col(name).to_physical().rank("dense")).collect().to_series()
+        return ranks.to_numpy().astype(np.intp) - 1
+
     def first(self, condition: pl.Expr) -> int | None:
         """The table's first row among these where `condition` holds."""
         row: int | None = self.rows.filter(condition).select(pl.col(ROW).min()).collect().item()

@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 
+from oddsfit.core.errors import InputError
+from oddsfit.core.findings import Findings
 from oddsfit.core.options import FitOptions
 from oddsfit.core.results import Account, Estimate, Metrics, Record
 from oddsfit.tables.design import Design
@@ -33,6 +35,7 @@ class Fitted(Record, frozen=True, kw_only=True, eq=False):
     estimate: Estimate
     test: Metrics | None = None
     cross_validation: Metrics | None = None
+    findings: Findings = Findings()
 
     @property
     def kinds(self) -> dict[str, Kind]:
@@ -59,11 +62,25 @@ class Fitted(Record, frozen=True, kw_only=True, eq=False):
         parameters = self.estimate.parameters
         return None if parameters is None else price * parameters - 2 * self.estimate.loglik
 
+    def require_likelihood(self, purpose: str) -> None:
+        """Refuse unless ratios of this model's likelihood are valid tests."""
+        if self.estimate.covariance is None:
+            raise InputError(f"{purpose} need a model that has p-values. See this one's notes.")
+        if self.options.sandwich:
+            raise InputError(
+                f"{purpose} trust the likelihood, which --robust, --cluster and "
+                "--sampling-weights do not. Use the coefficients' own tests."
+            )
+
     def check(self) -> None:
         """Raise ValueError unless the parts fit together: for a record read from a file."""
         self.design.check()
         estimate, width = self.estimate, self.design.width
+        rows = self.outcome.slope_sets * (width + self.design.intercept)
+        rows += (len(self.outcome.classes) - 2) * self.outcome.ordered
         shapes = [
+            (estimate.limits, (rows, 2)),
+            (estimate.p, (rows,)),
             (estimate.coef, (len(self.outcome.classes) - 1, 1 + width)),
             (estimate.mean, (width,)),
             (estimate.sd, (width,)),
@@ -74,5 +91,8 @@ class Fitted(Record, frozen=True, kw_only=True, eq=False):
                 raise ValueError("the estimate does not match the terms")
         if estimate.covariance is not None and (estimate.covariance.diagonal() < 0).any():
             raise ValueError("a variance is negative")
+        steps = np.diff(estimate.coef, axis=0)
+        if self.outcome.ordered and (steps[:, 1:].any() or (steps[:, 0] >= 0).any()):
+            raise ValueError("ordered classes need rising thresholds and one set of slopes")
         if (self.threshold is not None) != self.outcome.binary or self.account.n < 2:
             raise ValueError("the threshold or the number of rows does not match the classes")

@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from oddsfit.core.errors import InputError
-from oddsfit.core.options import FitOptions, flag
+from oddsfit.core.options import LABEL_ROLES, FitOptions, flag
 from oddsfit.core.results import Account
 from oddsfit.core.words import counts_by_name, quoted
 from oddsfit.tables.labels import fold
@@ -87,7 +87,7 @@ def _check_columns(specification: Specification, table: Table, options: FitOptio
     for option, name in options.roles.items():
         if name == target:
             raise InputError(f'{flag(option)} names the target, "{name}". Choose another column.')
-        if kind_of(table.column(name).dtype) != "number":
+        if kind_of(table.column(name).dtype) != "number" and option not in LABEL_ROLES:
             raise InputError(f'{table.name}: {flag(option)} needs numbers, and "{name}" has none.')
     if options.order_by is not None:
         order = table.column(options.order_by)
@@ -117,8 +117,8 @@ def usable_rows(
     if gaps:
         sample = sample.filter(pl.all_horizontal(pl.col(name).is_not_null() for name in gaps))
     with_gaps = everything.height - sample.height
-    if weights := options.weights or options.sampling_weights:
-        check_weights(sample, weights, counts=options.weights is not None)
+    if weights := options.weights or options.sampling_weights or options.trials:
+        check_weights(sample, weights, options, complete[0])
         sample = sample.filter(pl.col(weights) > 0)
     name = Path(table.name).name  # A model file is handed on, so it shows no folder.
     weightless = everything.height - with_gaps - sample.height
@@ -126,9 +126,11 @@ def usable_rows(
     return sample, account
 
 
-def check_weights(sample: Sample, name: str, counts: bool) -> None:
-    """Refuse negative weights, and fractions among counts."""
-    weight, table = pl.col(name), sample.table
+def check_weights(sample: Sample, name: str, options: FitOptions, target: str) -> None:
+    """Refuse negative weights, fractions among counts, and more events than trials."""
+    weight, table, counts = pl.col(name), sample.table, options.weights is not None
+    if options.trials:
+        _check_trials(sample, name, target)
     if (row := sample.first(weight < 0)) is not None:
         problem = "a negative weight. Fix the cell"
     elif counts and (row := sample.first(weight != weight.floor())) is not None:
@@ -136,6 +138,18 @@ def check_weights(sample: Sample, name: str, counts: bool) -> None:
     else:
         return
     raise InputError(f'{table.where(row)}: "{name}" is {table.frame[name][row]}, {problem}.')
+
+
+def _check_trials(sample: Sample, name: str, target: str) -> None:
+    events, trials, table = pl.col(target), pl.col(name), sample.table
+    if kind_of(table.column(target).dtype) != "number":
+        raise InputError(f'With --trials, "{target}" must count the events, and it has no numbers.')
+    whole = (events == events.floor()) & (trials == trials.floor())
+    if (row := sample.first(~(whole & events.is_between(0, trials)))) is not None:
+        raise InputError(
+            f'{table.where(row)}: "{target}" is {table.frame[target][row]} and "{name}" is '
+            f"{table.frame[name][row]}. --trials needs whole counts of events among trials."
+        )
 
 
 def needed_complete(specification: Specification, options: FitOptions) -> tuple[str, ...]:
@@ -166,6 +180,17 @@ def make_plan(
                 f"It has {quoted(levels)}."
             )
     outcome = learn_outcome(specification.target, sample, options)
+    if outcome.ordered and not specification.intercept:
+        raise InputError("--ordered puts thresholds in the intercept's place. Keep the intercept.")
+    if options.robust == "HC3" and not outcome.binary:
+        raise InputError("--robust HC3 needs two classes. Use HC0 or HC1.")
+    if options.strata and options.cluster:
+        spans = pl.col(options.cluster).n_unique().over(pl.col(options.strata)) > 1
+        if (row := sample.first(spans)) is not None:
+            raise InputError(
+                f"{sample.table.where(row)}: its stratum lies in several clusters. "
+                "--cluster must keep each stratum whole."
+            )
     for option in ("offset", "threshold", "cost_fp"):
         if getattr(options, option) is not None and not outcome.binary:
             raise InputError(

@@ -14,11 +14,12 @@ def main_reasons(fitted: Fitted, scorer: Scorer, predicted: Indices) -> pl.DataF
     """Columns `reason_1`, ... of text such as "Income = 80 (-0.52)", the strongest first.
 
     The figure is the change in the event's log-odds. Beyond two classes, it is the change in the
-    predicted class's score, against the mean of all classes' scores.
+    predicted class's score, against the mean of all classes' scores. For ordered classes it is
+    the change in the log-odds of a higher one.
     """
     estimate, height = fitted.estimate, scorer.sample.height
     coef, chosen = estimate.coef[:, 1:], 0 * predicted
-    if not fitted.outcome.binary:
+    if fitted.outcome.slope_sets > 1:
         coef, chosen = np.vstack([np.zeros(coef.shape[1]), coef]), predicted
         coef = coef - coef.mean(axis=0)
     groups: dict[tuple[str, ...], list[int]] = {}

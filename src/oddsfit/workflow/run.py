@@ -5,7 +5,9 @@ from dataclasses import replace
 import polars as pl
 from msgspec.structs import replace as changed
 
-from oddsfit.core.options import FitOptions
+from oddsfit.core.errors import InputError
+from oddsfit.core.findings import Findings
+from oddsfit.core.options import DEFAULT_LEVEL, FitOptions, flag
 from oddsfit.core.progress import stage
 from oddsfit.core.threads import workers
 from oddsfit.core.words import listed
@@ -14,13 +16,18 @@ from oddsfit.tables.design import Design
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.specification import Specification
 from oddsfit.tables.table import Table
-from oddsfit.validation.metrics import Predictions, cheapest_threshold, measure
+from oddsfit.validation.metrics import Predictions, cheapest_threshold
+from oddsfit.workflow.bootstrap import optimism
+from oddsfit.workflow.contrasts import Comparison, contrasts
 from oddsfit.workflow.estimation import estimate
 from oddsfit.workflow.fitted import Fitted
+from oddsfit.workflow.likelihood import NO_P, NeedsRidgeError
+from oddsfit.workflow.margins import margins
 from oddsfit.workflow.plan import Plan, make_plan, needed_complete, specify, usable_rows
-from oddsfit.workflow.scoring import Scorer
+from oddsfit.workflow.scoring import Scorer, assess
 from oddsfit.workflow.setup import learn_steps, set_up
 from oddsfit.workflow.splits import Splitter
+from oddsfit.workflow.training import Training
 
 
 def run_fit(table: Table, options: FitOptions) -> Fitted:
@@ -51,13 +58,20 @@ def _fit(table: Table, specification: Specification, options: FitOptions) -> Fit
         return _with_ridge(table, specification, options)
 
     setup = set_up(plan, training, (design, notes))
-    result, remarks = estimate(plan, training, setup)
+    try:
+        result, remarks = estimate(plan, training, setup)
+    except NeedsRidgeError as reason:
+        if not may_choose_ridge:
+            raise InputError(f"{reason}. Use --penalty ridge.") from None
+        return _with_ridge(table, specification, options, str(reason))
+    if result.covariance is None:
+        remarks += _without_intervals(options, remarks)
     design, notes = setup.design, list(setup.notes)
     del setup  # Its matrix is not needed while the folds build theirs.
     notes += _cleaning_notes(design, training, options, result.covariance is not None) + remarks
 
     threshold = (options.threshold or 0.5) if plan.outcome.binary else None
-    classes, out_of_fold = plan.outcome.labels.to_list(), None
+    out_of_fold = None
     if options.cv or options.cost_fp:
         out_of_fold = predict_out_of_fold(plan, training)
     if out_of_fold and options.cost_fp and options.cost_fn:
@@ -68,7 +82,7 @@ def _fit(table: Table, specification: Specification, options: FitOptions) -> Fit
         )
     tested = Scorer.of(design, plan.outcome, test).predictions(result.coef) if test else None
     held_out = _cases(test, options) if test else 0
-    return Fitted(
+    fitted = Fitted(
         outcome=plan.outcome,
         threshold=threshold,
         account=changed(account, rows_used=training.height, n=n, rows_held_out=held_out),
@@ -78,9 +92,41 @@ def _fit(table: Table, specification: Specification, options: FitOptions) -> Fit
         complete=complete,
         design=design,
         estimate=result,
-        test=measure(tested, classes, threshold) if tested else None,
-        cross_validation=measure(out_of_fold, classes, threshold) if out_of_fold else None,
+        test=assess(tested, plan.outcome, options, threshold) if tested else None,
+        cross_validation=assess(out_of_fold, plan.outcome, options, threshold)
+        if out_of_fold
+        else None,
     )
+    return changed(fitted, findings=_findings(plan, Training(fitted, training)))
+
+
+def _findings(plan: Plan, training: Training) -> Findings:
+    options, fitted = plan.options, training.fitted
+    asked = map(Comparison.parse, options.contrast)
+    return Findings(
+        contrasts=tuple(each for one in asked for each in contrasts(fitted, one, training)),
+        lr_tests=training.lr_tests() if options.lr_tests else (),
+        margins=margins(training) if options.margins else (),
+        diagnostics=training.diagnostics() if options.diagnostics else None,
+        optimism=optimism(plan, training.sample, training.predictions) if options.bootstrap else (),
+    )
+
+
+def _without_intervals(options: FitOptions, notes: list[str]) -> list[str]:
+    """Refuse the options that a fit without standard errors would leave without effect."""
+    tested = options.cv or options.test_size or options.cost_fp
+    split = tested or options.bootstrap or (options.penalized and options.strength is None)
+    idle = {
+        "ci": options.ci,
+        "robust": options.robust,
+        "lr_tests": options.lr_tests,
+        "level": options.level != DEFAULT_LEVEL and not (tested or options.diagnostics),
+        "cluster": options.cluster and not split,
+    }
+    for name in filter(idle.get, idle):
+        why = next(note for note in notes if note.startswith(NO_P))
+        raise InputError(f"{flag(name)} cannot be applied. {why}")
+    return ["--cluster serves only to keep clusters whole in splits."] if options.cluster else []
 
 
 def predict_out_of_fold(plan: Plan, sample: Sample) -> Predictions:
@@ -94,10 +140,18 @@ def predict_out_of_fold(plan: Plan, sample: Sample) -> Predictions:
     return Predictions.joined(parts)
 
 
-def _with_ridge(table: Table, specification: Specification, options: FitOptions) -> Fitted:
-    fitted = _fit(table, specification, replace(options, penalty="ridge"))
-    note = "The terms outnumber the usable rows, so the fit has a ridge penalty."
-    return changed(fitted, notes=(note, *fitted.notes))
+def _with_ridge(
+    table: Table,
+    specification: Specification,
+    options: FitOptions,
+    reason: str = "The terms outnumber the usable rows",
+) -> Fitted:
+    try:
+        options = replace(options, penalty="ridge")
+    except InputError as clash:
+        raise InputError(f"{reason}, so the fit needs --penalty ridge. But {clash}") from None
+    fitted = _fit(table, specification, options)
+    return changed(fitted, notes=(f"{reason}, so the fit has a ridge penalty.", *fitted.notes))
 
 
 def _cases(sample: Sample, options: FitOptions) -> int:

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from oddsfit.tables.expressions import Value
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.variables import Category, Replay, Variable
@@ -30,12 +28,11 @@ def select_columns(plan: Plan, variables: Sequence[Variable], sample: Sample) ->
         )
         for name, each in candidates.items()
     ).collect()
-    codes, weights = plan.outcome.codes(rows), plan.outcome.row_weights(rows)
-    weights = np.ones(sample.height) if weights is None else weights
+    positions, codes, weights = plan.outcome.cases(rows)
 
     scores = {}
     for series in cleaned:
-        values, is_number = series.to_numpy(), series.dtype.is_float()
+        values, is_number = series.to_numpy()[positions], series.dtype.is_float()
         if is_number and method == "correlation":
             scores[series.name] = relevance.number_correlation(values, codes, weights)
         else:

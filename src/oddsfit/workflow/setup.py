@@ -9,6 +9,7 @@ from oddsfit.core.errors import InputError
 from oddsfit.core.words import listed, plural
 from oddsfit.inference.covariance import aliased_columns
 from oddsfit.matrices import Dense, Matrix
+from oddsfit.matrices.conditional import ConditionalLoss
 from oddsfit.solvers import Problem
 from oddsfit.tables.aggregates import Aggregates
 from oddsfit.tables.cleaning import learn_variables
@@ -24,6 +25,8 @@ from oddsfit.workflow.selection import select_columns
 MAX_INFERENCE_TERMS = 2_000
 # A column whose spread is this small beside its mean is constant but for rounding.
 CONSTANT = 1e-14
+# A pass over strata takes seconds at this many rows x events x (terms squared + a step's own cost).
+MAX_STRATA_WORK, _STEP_COST = 5e9, 50
 FIRST_ROWS = 20_000  # Nearly always enough to show that no column is collinear.
 
 
@@ -48,8 +51,11 @@ class Setup:
 
     def lift(self, coef: Floats) -> Floats:
         """A solver's coefficients as a model's: on the design's columns, against the baseline."""
-        coef = coef if self.projection is None else coef @ self.projection
-        return coef if len(coef) == 1 else coef[1:] - coef[0]
+        return self.project(coef if len(coef) == 1 else coef[1:] - coef[0])
+
+    def project(self, coef: Floats) -> Floats:
+        """From the problem's columns to the design's."""
+        return coef if self.projection is None else coef @ self.projection
 
 
 def learn_steps(plan: Plan, sample: Sample) -> tuple[Design, list[str]]:
@@ -94,6 +100,9 @@ def set_up(plan: Plan, sample: Sample, steps: tuple[Design, list[str]] | None = 
         if (collinear := collinear & keep).any():
             notes.append(f"Left out as collinear with earlier terms: {_names(design, collinear)}.")
         keep &= ~collinear
+    if outcome.strata:
+        keep &= _within_strata(design, matrix, keep, plan, sample, notes)
+        design = Design(design.variables, design.blocks, intercept=False)
     design = design.without(np.flatnonzero(~keep).tolist())
     if not keep.all():
         del matrix  # Building it again needs less memory than a copy beside it.
@@ -128,6 +137,32 @@ def _aliased(design: Design, matrix: Matrix, weights: Floats) -> Indices:
         if not len(found):
             return found
     return aliased_columns(matrix, weights, design.order, design.intercept)
+
+
+def _within_strata(
+    design: Design, matrix: Matrix, keep: Mask, plan: Plan, sample: Sample, notes: list[str]
+) -> Mask:
+    """The columns that still vary once each stratum has a level of its own."""
+    name, y = str(plan.outcome.strata), plan.outcome.likelihood(sample.rows).y
+    strata = sample.numbered(name)
+    sizes, events = np.bincount(strata), np.bincount(strata, y)
+    fewer = np.minimum(events, sizes - events)
+    if not fewer.any():
+        raise InputError(f'No stratum of "{name}" has both classes, so none says anything.')
+    if sizes @ fewer * (design.width**2 + _STEP_COST) > MAX_STRATA_WORK:
+        raise InputError(
+            f'The strata of "{name}" or the terms are too many for the exact conditional '
+            f"likelihood. Large strata do as well as a term: C({name})."
+        )
+    if idle := int((fewer == 0).sum()):
+        notes.append(f"{idle:,} of {len(sizes):,} strata have one class only, and say nothing.")
+    varies = np.ones(design.width, dtype=bool)
+    if design.width:
+        within = Dense(ConditionalLoss(matrix, y, strata).X)
+        varies[aliased_columns(within, None, design.order, intercept=False)] = False
+    if (keep & ~varies).any():
+        notes.append(f"Left out as fixed within strata: {_names(design, keep & ~varies)}.")
+    return varies
 
 
 def _names(design: Design, chosen: Mask) -> str:

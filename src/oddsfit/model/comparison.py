@@ -1,0 +1,114 @@
+"""`oddsfit.compare`: likelihood-ratio tests between nested models."""
+
+import math
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from oddsfit.core.errors import InputError
+from oddsfit.core.words import quoted
+from oddsfit.inference.covariance import aliased_columns
+from oddsfit.inference.profile import RatioTest
+from oddsfit.matrices import Dense
+from oddsfit.model.model import Model
+
+
+def compare(*models: Model, data: Any = None, **reading: Any) -> Any:
+    """Test each model against the next smaller one, as R's `anova(..., test="LRT")` does.
+
+    The frame has a row for each model, the smallest first: model, parameters, loglik, aic, bic,
+    statistic, df and p. The models must be nested, and fitted to the same rows by maximum
+    likelihood. Loaded models need `data` if their terms' names do not show that they are nested.
+
+    >>> import oddsfit
+    >>> doses = pl.DataFrame({"dose": [1, 1, 1, 2, 2, 2], "cured": [0, 0, 1, 0, 1, 1]})
+    >>> tests = compare(oddsfit.fit(doses, "cured ~ 1"), oddsfit.fit(doses, "cured ~ dose"))
+    >>> round(tests["p"][1], 3)
+    0.41
+    """
+    if len(models) < 2 or not all(isinstance(model, Model) for model in models):
+        raise InputError("compare takes two or more models, from oddsfit.fit or oddsfit.load.")
+    for model in models:
+        model.fitted.require_likelihood("Comparisons")
+        if model.method == "firth":
+            raise InputError(
+                f"{_name(model)} is fitted by Firth's method, whose penalty differs from model to "
+                "model. Test the larger model's terms with --lr-tests."
+            )
+    ranked = sorted(models, key=_size)
+    tests: list[Any] = [(None, None, None)]
+    for small, large in pairwise(ranked):
+        _check_rows(small, large)
+        _check_nested(small, large, data, reading)
+        tests.append(RatioTest.of(large.loglik - small.loglik, _size(large) - _size(small)))
+    rows = [
+        (_name(model), _size(model), model.loglik, model.aic, model.bic, *test)
+        for model, test in zip(ranked, tests, strict=True)
+    ]
+    columns = ["model", "parameters", "loglik", "aic", "bic", "statistic", "df", "p"]
+    return ranked[0].give_back(pl.DataFrame(rows, columns, orient="row"))
+
+
+def _size(model: Model) -> int:
+    return model.fitted.estimate.parameters or 0
+
+
+def _name(model: Model) -> str:
+    fitted = model.fitted
+    terms = " + ".join(term.name for term in fitted.design.terms) or "1"
+    return fitted.options.formula or f"{fitted.outcome.target} ~ {terms}"
+
+
+def _check_rows(small: Model, large: Model) -> None:
+    one, other = small.fitted, large.fitted
+    outcomes = [
+        (o.target, o.classes if o.ordered else set(o.classes), o.ordered, f.options.roles)
+        for f, o in ((one, one.outcome), (other, other.outcome))
+    ]
+    if outcomes[0] != outcomes[1]:
+        raise InputError(
+            "The models differ in their target, its classes, or their weights, trials, offset or "
+            "strata, so their likelihoods cannot be compared."
+        )
+    means = dict(zip(other.design.names, other.estimate.mean, strict=True))
+    columns = zip(one.design.names, one.estimate.mean, one.estimate.sd, strict=True)
+    if not (
+        small.n == large.n
+        and math.isclose(one.estimate.null_loglik or 0, other.estimate.null_loglik or 0)
+        and all(
+            math.isclose(means.get(n, mean), mean, abs_tol=1e-9 * sd) for n, mean, sd in columns
+        )
+    ):
+        raise InputError(
+            f"The models were fitted to different rows ({small.n:,} and {large.n:,}). Fit both to "
+            "the rows that are complete in every column that either uses."
+        )
+
+
+def _check_nested(small: Model, large: Model, data: Any, reading: dict[str, Any]) -> None:
+    inner, outer = (
+        {*model.fitted.design.names, *["Intercept"] * model.fitted.design.intercept}
+        for model in (small, large)
+    )
+    if _size(small) < _size(large):
+        if inner <= outer:
+            return
+        if data is None and not (small.has_rows and large.has_rows):
+            raise InputError(
+                f"{_name(large)} has no term {quoted(sorted(inner - outer))}. Give the training "
+                "table as --data, to check whether the models are nested all the same."
+            )
+        # As age is within a spline of age: the larger model's columns explain the smaller's.
+        problems = [model.rebuild(data, **reading)[1] for model in (large, small)]
+        parts = [problem.matrix.block(slice(None)) for problem in problems]
+        ones = np.ones((len(parts[0]), int(small.fitted.design.intercept)))
+        X, constant = np.hstack([*parts, ones]), large.fitted.design.intercept
+        constant |= large.fitted.outcome.strata is not None
+        if len(aliased_columns(Dense(X), intercept=constant)) == X.shape[1] - parts[0].shape[1]:
+            return
+    raise InputError(
+        f"{_name(small)} is not a smaller case of {_name(large)}, so there is no likelihood-ratio "
+        "test. Compare their AIC, or their --cv figures."
+    )

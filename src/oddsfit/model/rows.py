@@ -1,0 +1,146 @@
+"""How a model reads a table: new rows to score, or its own training rows again."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from dataclasses import fields, replace
+from typing import Any
+
+import msgspec
+import polars as pl
+
+from oddsfit.core.errors import InputError
+from oddsfit.core.options import LABEL_ROLES
+from oddsfit.core.progress import stage
+from oddsfit.core.words import plural, printable, quoted
+from oddsfit.solvers import Problem
+from oddsfit.tables.changes import describe_changes
+from oddsfit.tables.reading import Kind, ReadOptions, read_table
+from oddsfit.tables.sample import Sample
+from oddsfit.tables.table import Table, as_pandas
+from oddsfit.validation.metrics import Predictions
+from oddsfit.workflow.fitted import Fitted
+from oddsfit.workflow.plan import check_weights, usable_rows
+from oddsfit.workflow.scoring import Scorer
+from oddsfit.workflow.splits import Splitter
+from oddsfit.workflow.training import Training
+
+READ_OPTIONS = tuple(each.name for each in fields(ReadOptions))
+
+# With no handler set up, Python prints these notes on standard error.
+_log = logging.getLogger("oddsfit")
+
+
+def tell(notes: Iterable[str]) -> None:
+    """Log what was done to some rows."""
+    for note in notes:
+        _log.warning("Note: %s", printable(note))
+
+
+class Reader:
+    """The base of `Model`. The training table stays in memory only: no file or pickle gets it."""
+
+    def __init__(self, fitted: Fitted, pandas: bool = False, table: Table | None = None) -> None:
+        self.fitted, self._pandas, self._table = fitted, pandas, table
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_table": None}
+
+    @property
+    def has_rows(self) -> bool:
+        """Whether it still has its training table, as it does until it is saved or pickled."""
+        return self._table is not None
+
+    def rebuild(self, data: Any = None, **reading: Any) -> tuple[Sample, Problem]:
+        """The training rows, and the unpenalised problem that the steps make of them."""
+        training = self._training(data, reading)
+        return training.sample, training.problem
+
+    def give_back(self, frame: pl.DataFrame) -> Any:
+        """A result as pandas, if the model was fitted to pandas."""
+        return as_pandas(frame) if self._pandas else frame
+
+    def _training(self, data: Any, reading: Mapping[str, Any]) -> Training:
+        fitted = self.fitted
+        if data is None and (names := [name for name in reading if reading[name] is not None]):
+            raise InputError(f"{names[0]} is not an option here, or needs data to read.")
+        table = self._table if data is None else self._read(data, reading, fitted.complete)
+        if table is None:
+            raise InputError("A saved model keeps no rows. Pass its training table as data.")
+        sample, _ = usable_rows(table, fitted.complete, fitted.options)
+        self._check_classes(sample)
+        if not sample.height:
+            raise InputError(f"{table.name} has no usable row. Give the training table.")
+        if share := fitted.options.test_size:
+            sample, _ = Splitter(sample, fitted.outcome, fitted.options).test(share)
+        training = Training(fitted, sample)
+        training.check()
+        return training
+
+    def _predictions(self, data: Any, reading: Mapping[str, Any]) -> Predictions:
+        """For the rows of any table that have a target."""
+        outcome = self.fitted.outcome
+        needed = [outcome.target, *([str(outcome.weights)] * outcome.grouped)]
+        table = self._read(data, reading, needed, optional=outcome.weights)
+        sample = Sample.of(table).filter(pl.col(outcome.target).is_not_null())
+        if outcome.weights in table.frame.columns:
+            check_weights(sample, str(outcome.weights), self.fitted.options, outcome.target)
+            sample = sample.filter(pl.col(str(outcome.weights)) > 0)
+        elif outcome.weights:
+            tell([f'There is no column "{outcome.weights}", so every row counts once.'])
+            outcome = msgspec.structs.replace(outcome, weights=None)
+        if not sample.height:
+            raise InputError(f'{table.name} has no row with a value of "{outcome.target}".')
+        if skipped := table.frame.height - sample.height:
+            tell([f"Left out {plural(skipped, 'row')} with no target or no weight."])
+        self._check_classes(sample)
+        return replace(self._scorer(sample), outcome=outcome).predictions(self.fitted.estimate.coef)
+
+    def _read(
+        self,
+        data: Any,
+        reading: Mapping[str, Any],
+        also: Iterable[str] = (),
+        optional: str | None = None,
+    ) -> Table:
+        """The columns that scoring needs, and `also`, typed as they were in training."""
+        fitted, outcome = self.fitted, self.fitted.outcome
+        for name in reading.keys() - READ_OPTIONS:
+            raise InputError(
+                f"There is no option {name} here. Those for reading are {', '.join(READ_OPTIONS)}."
+            )
+        options = ReadOptions(**reading)
+        needed = list(dict.fromkeys([*fitted.kinds, *also, *filter(None, [outcome.strata])]))
+        roles = fitted.options.roles
+        kinds: dict[str, Kind] = {roles[role]: "number" for role in roles.keys() - LABEL_ROLES}
+        kinds[outcome.target] = "text" if isinstance(outcome.classes[0], str) else "number"
+
+        def wanted(header: Iterable[str]) -> list[str]:
+            # A model with no predictor still needs a column, to count the rows.
+            names = list(header)
+            return [*needed, *({optional} & set(names) - set(needed))] or names[:1]  # type: ignore[list-item]
+
+        with stage("Reading"):
+            table = read_table(
+                data,
+                options,
+                columns=wanted,
+                kinds=kinds | fitted.kinds,
+                conventions=fitted.conventions,
+            )
+        tell(table.notes)
+        return table
+
+    def _scorer(self, sample: Sample) -> Scorer:
+        fitted = self.fitted
+        tell(describe_changes(fitted.design, sample.rows, fitted.outcome.offset))
+        return Scorer.of(fitted.design, fitted.outcome, sample)
+
+    def _check_classes(self, sample: Sample) -> None:
+        outcome, table = self.fitted.outcome, sample.table
+        if outcome.grouped:
+            return
+        if (row := sample.first(outcome.found(sample.rows).is_null())) is not None:
+            raise InputError(
+                f'{table.where(row)}: "{outcome.target}" is "{table.frame[outcome.target][row]}", '
+                f"but the model knows only {quoted(outcome.classes)}. Fix the cell."
+            )

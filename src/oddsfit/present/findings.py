@@ -1,0 +1,79 @@
+"""Tests, effects and diagnostics as plain text."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import msgspec
+
+from oddsfit.core.findings import Diagnostics, Findings
+from oddsfit.present.text import MAX_ROWS, aligned
+
+_LABELS = ("class", "term", "column", "change", "contrast", "measure", "model", "row")
+_RATIOS = ("odds_ratio", "or_low", "or_high")
+
+
+def figure(name: str, value: Any) -> str:
+    """A cell of the column of that name."""
+    if value is None:
+        return ""
+    if name in _LABELS or isinstance(value, int):
+        return str(value)
+    if name in ("z", "statistic", "loglik", "aic", "bic"):
+        return f"{value:.2f}"
+    if name == "p":
+        return "<0.0001" if value < 1e-4 else f"{value:.4f}"
+    if name in _RATIOS and 0 < abs(value - 1) < 0.01:
+        return f"{value:.6f}"  # An odds ratio for a small unit would otherwise read 1.000.
+    return f"{value:#.4g}".rstrip(".") if value else "0"
+
+
+def table_lines(rows: Sequence[Mapping[str, Any]], level: float, *hidden: str) -> list[str]:
+    """The columns that have a value, the labels first."""
+    titles = {"odds_ratio": "odds ratio", "cooks_distance": "Cook's distance", "gvif": "GVIF"}
+    for end in ("low", "high"):
+        titles |= dict.fromkeys([f"or_{end}", f"ci_{end}"], f"{100 * level:g}% {end}")
+    shown = rows[:MAX_ROWS]
+    names = [n for n in rows[0] if n not in hidden and any(row[n] is not None for row in shown)]
+    cells = [[figure(name, row[name]) for name in names] for row in shown]
+    header = [titles.get(name, name) for name in names]
+    return aligned([header, *cells], sum(name in _LABELS for name in names))
+
+
+def findings_parts(findings: Findings, level: float, binary: bool) -> Iterator[list[str]]:
+    """A titled block of lines for each analysis that was asked for."""
+    tables: list[tuple[str, Sequence[Any], list[str]]] = [
+        ("Likelihood-ratio tests", findings.lr_tests, []),
+        ("Contrasts", findings.contrasts, ["z", "ci_low", "ci_high", "interval"]),
+        ("Average marginal effects on the probability", findings.margins, ["z", "class" * binary]),
+        ("Corrected for optimism by the bootstrap", findings.optimism, []),
+    ]
+    for title, records, hidden in tables:
+        if records:
+            yield [title, *_indented(records, level, *hidden)]
+    if findings.diagnostics:
+        yield ["Diagnostics, on the rows fitted", *_diagnostics_lines(findings.diagnostics, level)]
+
+
+def _indented(records: Sequence[Any], level: float, *hidden: str) -> list[str]:
+    lines = table_lines(msgspec.to_builtins(records), level, *hidden)
+    if len(records) > MAX_ROWS:
+        lines.append(f"... and {len(records) - MAX_ROWS:,} more, in --json.")
+    return [f"  {line}" for line in lines]
+
+
+def _diagnostics_lines(found: Diagnostics, level: float) -> list[str]:
+    lines = []
+    if found.events_per_term is not None:
+        lines.append(f"  Events per term {found.events_per_term:,.1f}")
+    if found.auc is not None:
+        limits = ""
+        if found.auc_low is not None:
+            limits = f" ({100 * level:g}% interval {found.auc_low:.3f} to {found.auc_high:.3f})"
+        lines.append(f"  AUC {found.auc:.3f}{limits}, Brier {found.brier:.3f}")
+    if test := found.hosmer_lemeshow:
+        lines.append(
+            f"  Hosmer-Lemeshow {test.statistic:.2f} on {test.df} df, p {figure('p', test.p)}"
+        )
+    for records in (found.vif, found.influential):
+        lines += ["", *_indented(records, level)] if records else []
+    return lines
