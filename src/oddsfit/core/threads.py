@@ -68,6 +68,11 @@ class _Workers:
             if not self._users:
                 self._restore()
 
+    def allowed(self) -> int:
+        """How many threads may work at once."""
+        with self:
+            return self._count
+
     def map(self, task: Callable[[int], Result], count: int) -> list[Result]:
         """`[task(0), ..., task(count - 1)]`, shared between this thread and the pool."""
         if count == 1:

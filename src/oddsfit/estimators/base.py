@@ -1,5 +1,6 @@
 """Prediction from fitted coefficients, shared by every classifier."""
 
+import copy
 import math
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from oddsfit.core.arrays import Floats
+from oddsfit.estimators.blocks import accuracy, by_blocks, is_partitioned
 from oddsfit.estimators.inputs import new_features, non_finite, offsets
 from oddsfit.likelihoods import probabilities
 from oddsfit.matrices import as_matrix
@@ -25,34 +27,49 @@ class LinearClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Scores X @ coef_.T + intercept_, through the sigmoid or the softmax.
 
     A frame's columns are matched by name. `offset` is added to the scores, and is zero if left out.
+    For a Dask array or frame, predictions are a lazy Dask array.
     """
 
     coef_: Any
     intercept_: NDArray[Any]
     classes_: NDArray[Any]
 
-    def decision_function(self, X: Any, offset: Any = None) -> NDArray[Any]:
+    def decision_function(self, X: Any, offset: Any = None) -> Any:
         """The log-odds of `classes_[1]`, or with more classes a score for each."""
+        if is_partitioned(X):
+            return by_blocks(self._frozen().decision_function, X, offset)
         scores, dtype = self._scores(X, offset)
         return (scores[0] if len(scores) == 1 else scores.T).astype(dtype, copy=False)
 
-    def predict(self, X: Any, offset: Any = None) -> NDArray[Any]:
+    def predict(self, X: Any, offset: Any = None) -> Any:
         """The likeliest class."""
+        if is_partitioned(X):
+            return by_blocks(self._frozen().predict, X, offset)
         scores, _ = self._scores(X, offset)
         return self.classes_.take(
             self._is_event(scores[0]) if len(scores) == 1 else scores.argmax(0)
         )
 
-    def predict_proba(self, X: Any, offset: Any = None) -> NDArray[Any]:
+    def predict_proba(self, X: Any, offset: Any = None) -> Any:
         """Each class's probability, in the order of `classes_`."""
+        if is_partitioned(X):
+            return by_blocks(self._frozen().predict_proba, X, offset)
         scores, dtype = self._scores(X, offset)
         return probabilities(scores).astype(dtype, copy=False)
 
-    def predict_log_proba(self, X: Any, offset: Any = None) -> NDArray[Any]:
+    def predict_log_proba(self, X: Any, offset: Any = None) -> Any:
         """The logarithm of each class's probability, exact even where that underflows."""
+        if is_partitioned(X):
+            return by_blocks(self._frozen().predict_log_proba, X, offset)
         scores, dtype = self._scores(X, offset)
         logs = log_expit([-scores[0], scores[0]]) if len(scores) == 1 else log_softmax(scores, 0)
         return np.asarray(logs.T, dtype)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of rows that are predicted rightly."""
+        if is_partitioned(X):
+            return accuracy(self.predict, X, y, sample_weight)
+        return float(super().score(X, y, sample_weight))
 
     def sparsify(self) -> Self:
         """Store `coef_` as a sparse matrix."""
@@ -65,6 +82,10 @@ class LinearClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         self.coef_ = self._slopes()
         return self
+
+    def _frozen(self) -> Self:
+        """A lazy prediction must not follow a later fit."""
+        return copy.copy(self)
 
     def _is_event(self, score: Floats) -> NDArray[np.bool_]:
         return score > 0

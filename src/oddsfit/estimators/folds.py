@@ -13,8 +13,10 @@ from sklearn.utils.metadata_routing import get_routing_for_object
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.errors import InputError
 from oddsfit.estimators.logistic import LogisticRegression
+from oddsfit.estimators.partitioned import PartitionedFold, PartitionedTraining
 from oddsfit.estimators.training import Training
 from oddsfit.likelihoods import Likelihood
+from oddsfit.solvers import Problem
 
 # Scores for several values of C share a pass over X, up to this many a row.
 _SCORES_A_PASS = 16
@@ -33,6 +35,10 @@ class Fold:
         whole = self.data.likelihood
         counts = np.bincount(self.train, minlength=len(whole.y))
         return whole.reweighted(counts if whole.weight is None else counts * whole.weight)
+
+    def problem(self, whole: Any) -> Problem:
+        """The problem with no weight outside the training rows."""
+        return Problem(whole.matrix, self.likelihood(), whole.penalty, whole.intercept)
 
     def log_likelihoods(self, coefs: Floats) -> Floats:
         """The mean log-likelihood of the held-out rows under each of `coefs` (steps, K, 1 + p)."""
@@ -77,12 +83,7 @@ def split(data: Training, cv: Any, groups: Any) -> list[Fold]:
     if isinstance(splitter, StratifiedKFold):
         if groups is not None:
             raise InputError("These folds would ignore groups. Pass cv=StratifiedGroupKFold().")
-        counts = np.bincount(data.codes)
-        if counts.min() < splitter.n_splits:
-            raise InputError(
-                f"Class {labels[counts.argmin()]!r} has {counts.min()} rows, too few for "
-                f"{splitter.n_splits} folds. Use fewer folds, or merge or drop that class."
-            )
+        _check_counts(np.bincount(data.codes), labels, splitter.n_splits)
     rows = np.arange(len(data.codes))
     pairs = splitter.split(data.X, data.codes, groups)
     folds = [Fold(data, rows[train], rows[test]) for train, test in pairs]
@@ -94,3 +95,23 @@ def split(data: Training, cv: Any, groups: Any) -> list[Fold]:
                 "it to train on. Use stratified folds, or merge or drop that class."
             )
     return folds
+
+
+def split_partitions(data: PartitionedTraining, cv: Any, groups: Any) -> list[PartitionedFold]:
+    """The folds that `split` would make of the same rows in memory."""
+    splitter = StratifiedKFold(cv or 5) if isinstance(cv, int | np.integer | None) else cv
+    if type(splitter) is not StratifiedKFold or splitter.shuffle or groups is not None:
+        raise InputError(
+            "Splitters and groups need all the rows at once. For partitioned data, give cv as a "
+            "number of folds."
+        )
+    _check_counts(data.counts.sum(axis=0), data.classes.tolist(), splitter.n_splits)
+    return PartitionedFold.stratified(data, splitter.n_splits)
+
+
+def _check_counts(counts: Indices, labels: list[Any], folds: int) -> None:
+    if counts.min() < folds:
+        raise InputError(
+            f"Class {labels[counts.argmin()]!r} has {counts.min()} rows, too few for "
+            f"{folds} folds. Use fewer folds, or merge or drop that class."
+        )

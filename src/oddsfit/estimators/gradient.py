@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_random_state
 from oddsfit.core.arrays import Floats
 from oddsfit.estimators import parameters
 from oddsfit.estimators.base import LinearClassifier
+from oddsfit.estimators.blocks import refuse_dask
 from oddsfit.estimators.training import Training
 from oddsfit.solvers import Penalty, Problem
 from oddsfit.solvers.descent import Schedule, descend
@@ -90,6 +91,7 @@ class GradientLogisticRegression(LinearClassifier):
         """Descend from zero. A row with weight 2 counts as two rows."""
         parameters.check_parameters(self, _RULES)
         schedule = Schedule(self.learning_rate, self.max_iter, self.tol, self.batch_size)
+        refuse_dask(self, X)
         data = Training.check(self, X, y, sample_weight)
         l2 = 1 / float(self.C)
         problem = Problem(data.matrix, data.likelihood, Penalty(l2=l2), self.fit_intercept)

@@ -49,11 +49,16 @@ def new_features(estimator: Any, X: Any) -> Any:
             listed = ", ".join(map(repr, missing[:5])) + (", ..." if len(missing) > 5 else "")
             raise InputError(f"X lacks columns that the model was fitted on: {listed}.")
         frame = frame.select(wanted)
-    values = np.asarray(frame.to_native())
-    return values if _is_ready(values) else check_array(frame.to_native(), **_CONVERSION)
+    return converted(frame.to_native())
 
 
-def non_finite(X: Any, names: Any = None) -> InputError | None:
+def converted(X: Any) -> Any:
+    """X as a float array or CSR matrix."""
+    values = np.asarray(X)
+    return values if _is_ready(values) else check_array(X, **_CONVERSION)
+
+
+def non_finite(X: Any, names: Any = None, first_row: int = 0) -> InputError | None:
     """The error that names X's first NaN or infinity, if it has one."""
     if sparse.issparse(X):
         entries = X.tocoo()
@@ -68,7 +73,7 @@ def non_finite(X: Any, names: Any = None) -> InputError | None:
     column = int(columns[0]) if names is None else repr(names[columns[0]])
     what = "NaN" if np.isnan(values[0]) else "infinity"
     return NonFiniteError(
-        f"Input X contains {what} at row {rows[0]}, column {column}. "
+        f"Input X contains {what} at row {first_row + rows[0]}, column {column}. "
         "Fill or drop such values first, with sklearn.impute.SimpleImputer for example."
     )
 
@@ -90,6 +95,14 @@ def encode_labels(y: Any, n: int) -> tuple[NDArray[Any], Indices]:
         whole = y.dtype.kind != "f" or all(label.is_integer() for label in classes.tolist())
         if whole and np.count_nonzero(codes) + np.count_nonzero(y == classes[0]) == n:
             return classes, codes.view(np.int8)
+    check_labels(y)
+    classes = np.unique(y)
+    check_classes(classes)
+    return classes, np.searchsorted(classes, y)
+
+
+def check_labels(y: NDArray[Any]) -> None:
+    """Refuse missing labels, and measurements."""
     if y.dtype.kind in "fO":
         missing = ~np.isfinite(y) if y.dtype.kind == "f" else [_is_missing(label) for label in y]
         if np.any(missing):
@@ -97,12 +110,14 @@ def encode_labels(y: Any, n: int) -> tuple[NDArray[Any], Indices]:
             raise InputError(f"Input y contains NaN or infinity at row {row}. Drop such rows.")
     if y.dtype.kind not in "iu":
         check_classification_targets(y)
-    classes = np.unique(y)
+
+
+def check_classes(classes: NDArray[Any]) -> None:
+    """Refuse a single class."""
     if len(classes) < 2:
         raise InputError(
             f"y holds only one class, {classes.tolist()[0]!r}. A fit needs at least 2 classes."
         )
-    return classes, np.searchsorted(classes, y)
 
 
 def _is_missing(label: Any) -> bool:
@@ -146,7 +161,14 @@ def row_weights(
     """Sample weights times class weights. "balanced" evens out the weighted class totals."""
     if weight is None and class_weight is None:
         return None
-    totals = np.bincount(codes, weight, len(classes))
+    factors = class_factors(class_weight, classes, np.bincount(codes, weight, len(classes)))
+    if class_weight is None:
+        return weight
+    return np.asarray(factors[codes] if weight is None else factors[codes] * weight)
+
+
+def class_factors(class_weight: Any, classes: NDArray[Any], totals: NDArray[Any]) -> Floats:
+    """The weight for each class, given its total of sample weights."""
     if isinstance(class_weight, Mapping):
         labels = classes.tolist()
         strangers = [label for label in class_weight if label not in labels]
@@ -163,9 +185,7 @@ def row_weights(
         factors = totals.sum() / len(classes) / np.where(totals > 0, totals, np.inf)
     if np.count_nonzero(totals * factors) < 2:
         raise InputError("The weights leave only one class. A fit needs at least 2 classes.")
-    if class_weight is None:
-        return weight
-    return np.asarray(factors[codes] if weight is None else factors[codes] * weight)
+    return factors
 
 
 def offsets(offset: Any, n: int, n_scores: int) -> Floats | None:

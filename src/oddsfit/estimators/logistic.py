@@ -13,10 +13,12 @@ from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import InputError
 from oddsfit.estimators import parameters, table
 from oddsfit.estimators.base import LinearClassifier
+from oddsfit.estimators.blocks import empty_like, is_partitioned
 from oddsfit.estimators.inputs import new_features
 from oddsfit.estimators.outcome import warn_unless_optimal
+from oddsfit.estimators.partitioned import PartitionedTraining, check_training
 from oddsfit.estimators.training import Training
-from oddsfit.solvers import Accuracy, Problem, solve
+from oddsfit.solvers import Accuracy, AnyProblem, Solution, solve
 
 # A fit ends within 1e-6 of the least loss, so the same data give a loss this close to it.
 _SAME_LOSS = 1e-5
@@ -32,6 +34,7 @@ class LogisticRegression(LinearClassifier):
 
     It minimises `C * sum(weight * log-loss) + l1_ratio * |w|_1 + (1 - l1_ratio) * |w|^2 / 2`,
     with the intercept unpenalised, for any number of classes and for dense or sparse X.
+    X may also be a Dask array or frame, or a memory map, larger than memory.
 
     Parameters
     ----------
@@ -114,7 +117,7 @@ class LogisticRegression(LinearClassifier):
         parameters.check_parameters(self, _RULES)
         if self.penalty is None and self.C not in (1, np.inf):
             warnings.warn("Setting penalty=None will ignore the C parameter.", stacklevel=2)
-        data = Training.check(self, X, y, sample_weight, offset)
+        data = check_training(self, X, y, sample_weight, offset)
         problem = self._problem(data)
         obstacle = table.obstacle(problem)
         accuracy = parameters.accuracy(self.tol, self.max_iter)
@@ -126,7 +129,7 @@ class LogisticRegression(LinearClassifier):
         self.n_iter_ = np.array([solution.iterations], np.int32)
         if not warn_unless_optimal(problem, solution, data.names):
             obstacle = obstacle if obstacle is table.PENALISED else table.NO_OPTIMUM
-        self._table = obstacle or table.Table.of(problem, solution, bool(self.class_weight))
+        self._table = obstacle or self._table_of(data, problem, solution)
         self._loss, self._pandas = solution.loss, hasattr(X, "iloc")
         return self
 
@@ -160,7 +163,13 @@ class LogisticRegression(LinearClassifier):
         return found.frame(self, level, self._pandas)
 
     def _table_from(self, X: Any, *others: Any) -> table.Table:
-        data = Training.check(clone(self), new_features(self, X), *others)
+        if is_partitioned(X):
+            new_features(self, empty_like(X))
+            if hasattr(X, "columns") and hasattr(self, "feature_names_in_"):
+                X = X[self.feature_names_in_.tolist()]
+        else:
+            X = new_features(self, X)
+        data = check_training(clone(self), X, *others)
         problem = self._problem(data)
         if (order := table.order(problem)) > table.MOST_COEFFICIENTS:
             raise InputError(
@@ -173,17 +182,24 @@ class LogisticRegression(LinearClassifier):
             raise InputError(
                 "These are not the data of the fit. Pass the same arguments as to fit."
             )
-        return table.Table.of(problem, solution, bool(self.class_weight))
+        return self._table_of(data, problem, solution)
 
-    def _problem(self, data: Training) -> Problem:
+    def _table_of(
+        self, data: Training | PartitionedTraining, problem: AnyProblem, solution: Solution
+    ) -> table.Table:
+        fractional = isinstance(data, PartitionedTraining) and data.fractional
+        return table.Table.of(problem, solution, bool(self.class_weight) or fractional)
+
+    def _problem(self, data: Training | PartitionedTraining) -> AnyProblem:
         share = parameters.l1_share(self.penalty, self.l1_ratio)
         return data.problem(self, share).scaled(0.0 if self.penalty is None else 1 / float(self.C))
 
-    def _start(self, data: Training) -> Floats | None:
+    def _start(self, data: Training | PartitionedTraining) -> Floats | None:
         return self._coef(data) if self.warm_start and hasattr(self, "coef_") else None
 
-    def _coef(self, data: Training) -> Floats | None:
+    def _coef(self, data: Training | PartitionedTraining) -> Floats | None:
         slopes = self._slopes()
-        if slopes.shape != (data.likelihood.n_scores, data.X.shape[1]):
+        n_scores = 1 if len(data.classes) == 2 else len(data.classes)
+        if slopes.shape != (n_scores, data.matrix.shape[1]):
             return None
         return np.column_stack([np.broadcast_to(self.intercept_, len(slopes)), slopes])

@@ -1,17 +1,19 @@
 """`LogisticRegressionCV`."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
 from sklearn.metrics import get_scorer
 
 from oddsfit.core.arrays import Floats
+from oddsfit.core.cluster import is_dask
 from oddsfit.core.errors import InputError
 from oddsfit.estimators import parameters
 from oddsfit.estimators.base import LinearClassifier
-from oddsfit.estimators.folds import Fold, split
+from oddsfit.estimators.folds import Fold, split, split_partitions
 from oddsfit.estimators.outcome import warn_unless_optimal
+from oddsfit.estimators.partitioned import PartitionedFold, PartitionedTraining
 from oddsfit.estimators.path import grid, walk
 from oddsfit.estimators.training import Training
 from oddsfit.solvers import solve
@@ -115,20 +117,14 @@ class LogisticRegressionCV(LinearClassifier):
         if self.one_standard_error and not self.refit:
             raise InputError("one_standard_error chooses one C for all folds. It needs refit=True.")
         shares = self._shares()
-        data = Training.check(self, X, y, sample_weight, offset)
-        folds = split(data, self.cv, groups)
+        data, folds = self._split(X, y, sample_weight, offset, groups)
         problems = [data.problem(self, share) for share in shares]
         accuracy = parameters.accuracy(self.tol, self.max_iter)
         with data.locating_faults():
             self.Cs_ = grid(self.Cs, problems)
             walks = [
                 [
-                    walk(
-                        replace(problem, likelihood=fold.likelihood()),
-                        self.Cs_,
-                        accuracy,
-                        data.names,
-                    )
+                    walk(fold.problem(problem), self.Cs_, accuracy, data.names)
                     for problem in problems
                 ]
                 for fold in folds
@@ -164,8 +160,22 @@ class LogisticRegressionCV(LinearClassifier):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The score under `scoring`; accuracy by default."""
+        if self.scoring is None:
+            return super().score(X, y, sample_weight)
         weights = {} if sample_weight is None else {"sample_weight": sample_weight}
-        return float(get_scorer(self.scoring or "accuracy")(self, X, y, **weights))
+        return float(get_scorer(self.scoring)(self, X, y, **weights))
+
+    def _split(
+        self, X: Any, y: Any, weight: Any, offset: Any, groups: Any
+    ) -> tuple[Training | PartitionedTraining, Sequence[Fold | PartitionedFold]]:
+        # Folds copy nothing, so a memory map of any size can have them all.
+        if not is_dask(X):
+            whole = Training.check(self, X, y, weight, offset)
+            return whole, split(whole, self.cv, groups)
+        if self.scoring not in (None, "neg_log_loss"):
+            raise InputError("A scorer needs all the rows at once. With Dask, leave scoring unset.")
+        data = PartitionedTraining.check(self, X, y, weight, offset)
+        return data, split_partitions(data, self.cv, groups)
 
     def _shares(self) -> Floats:
         ratios: Any = [None] if self.l1_ratios is None else self.l1_ratios
@@ -173,8 +183,8 @@ class LogisticRegressionCV(LinearClassifier):
             raise InputError(f"l1_ratios must be a list of numbers from 0 to 1. Got {ratios!r}.")
         return np.array([parameters.l1_share(self.penalty, ratio) for ratio in ratios], np.float64)
 
-    def _score(self, fold: Fold, path: Floats) -> Floats:
-        if self.scoring in (None, "neg_log_loss"):
+    def _score(self, fold: Fold | PartitionedFold, path: Floats) -> Floats:
+        if isinstance(fold, PartitionedFold) or self.scoring in (None, "neg_log_loss"):
             return fold.log_likelihoods(path)
         return fold.scores(path, get_scorer(self.scoring))
 

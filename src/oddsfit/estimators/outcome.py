@@ -7,10 +7,10 @@ from sklearn.exceptions import ConvergenceWarning
 
 from oddsfit.core.errors import SeparationWarning
 from oddsfit.inference.separation import find_separation
-from oddsfit.solvers import Problem, Solution
+from oddsfit.solvers import AnyProblem, Solution
 
 
-def warn_unless_optimal(problem: Problem, solution: Solution, names: Any) -> bool:
+def warn_unless_optimal(problem: AnyProblem, solution: Solution, names: Any) -> bool:
     """Warn if there is no optimum, or the fit stopped short of it; True if all is well.
 
     `names` are the columns' names, or None.

@@ -12,8 +12,8 @@ from oddsfit.core.errors import InputError
 from oddsfit.estimators import parameters
 from oddsfit.estimators.logistic import LogisticRegression
 from oddsfit.estimators.outcome import warn_unless_optimal
-from oddsfit.estimators.training import Training
-from oddsfit.solvers import Accuracy, Problem, Solution, solve_path, strength_range
+from oddsfit.estimators.partitioned import check_training
+from oddsfit.solvers import Accuracy, AnyProblem, Solution, solve_path, strength_range
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class LogisticPath:
     feature_names: NDArray[Any] | None
 
 
-def grid(Cs: Any, problems: Sequence[Problem]) -> Floats:
+def grid(Cs: Any, problems: Sequence[AnyProblem]) -> Floats:
     """The given values of C, or so many that span what is useful for all these problems."""
     if isinstance(Cs, int | np.integer) and Cs > 0:
         strongest, weakest = zip(*map(strength_range, problems), strict=True)
@@ -39,7 +39,7 @@ def grid(Cs: Any, problems: Sequence[Problem]) -> Floats:
     return values.astype(np.float64)
 
 
-def walk(problem: Problem, Cs: Floats, accuracy: Accuracy, names: Any) -> list[Solution]:
+def walk(problem: AnyProblem, Cs: Floats, accuracy: Accuracy, names: Any) -> list[Solution]:
     """The solutions in the order of `Cs`, found from the strongest penalty down."""
     order = np.argsort(Cs, kind="stable")
     solutions = list(solve_path(problem, 1 / Cs[order], accuracy))
@@ -73,7 +73,7 @@ def logistic_path(
         raise InputError(f"logistic_path takes no {name}. Give Cs and l1_ratio.")
     model = LogisticRegression(l1_ratio=l1_ratio, **options)
     parameters.check_parameters(model, parameters.SHARED_RULES | {"l1_ratio": parameters.SHARE})
-    data = Training.check(model, X, y, sample_weight, offset)
+    data = check_training(model, X, y, sample_weight, offset)
     problem = data.problem(model, l1_ratio or 0.0)
     with data.locating_faults():
         values = grid(Cs, [problem])

@@ -16,6 +16,7 @@ from sklearn.utils.validation import (
 from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import InputError
 from oddsfit.core.history import Ascent, kept_steps
+from oddsfit.estimators.blocks import refuse_dask
 from oddsfit.estimators.parameters import NOT_NEGATIVE, Rule, check_parameters
 from oddsfit.solvers.ascent import Climb, principal_directions, spread
 from oddsfit.solvers.descent import is_count, is_rate
@@ -84,6 +85,7 @@ class GradientPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
     def fit(self, X: Any, y: Any = None) -> Self:
         """Find the principal directions of X. ``y`` is ignored."""
         check_parameters(self, _RULES)
+        refuse_dask(self, X)
         X = validate_data(self, X, dtype=[np.float64, np.float32], ensure_min_samples=2)
         count, share = self._wanted(X.shape)
         self.mean_ = X.mean(axis=0, dtype=np.float64)

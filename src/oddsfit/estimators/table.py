@@ -8,11 +8,12 @@ import numpy as np
 from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import InputError
 from oddsfit.inference.maximum import Maximum
+from oddsfit.inference.partitioned import partitioned_covariance
 from oddsfit.inference.robust import sandwich
 from oddsfit.inference.wald import wald
 from oddsfit.matrices import costs
 from oddsfit.matrices.identified import BaselineLoss
-from oddsfit.solvers import Problem, Solution
+from oddsfit.solvers import AnyProblem, PartitionedProblem, Solution
 
 # `fit` works out the covariance if it takes less than about this, and has at most this order.
 _CHEAP_SECONDS, _CHEAP_ORDER = 0.01, 300
@@ -33,18 +34,23 @@ NEEDS_DATA = (
 )
 
 
-def order(problem: Problem) -> int:
+def order(problem: AnyProblem) -> int:
     """The number of coefficients."""
+    if isinstance(problem, PartitionedProblem):
+        return (len(problem.matrix.totals) - 1) * (1 + problem.matrix.shape[1])
     return max(problem.likelihood.n_scores - 1, 1) * (1 + problem.matrix.shape[1])
 
 
-def obstacle(problem: Problem) -> str | None:
+def obstacle(problem: AnyProblem) -> str | None:
     """Why a fit to this problem will not come with its table, if it will not."""
-    penalty, matrix, classes = problem.penalty, problem.matrix, problem.likelihood.n_scores
+    penalty = problem.penalty
     if np.any(penalty.l1 + penalty.l2) or np.any(np.isfinite(penalty.lower)):
         return PENALISED
     if np.any(np.isfinite(penalty.upper)):
         return PENALISED
+    if isinstance(problem, PartitionedProblem):
+        return None if problem.loss()[0].fused else NEEDS_DATA
+    matrix, classes = problem.matrix, problem.likelihood.n_scores
     gram = matrix.gram_seconds(matrix.shape[0], False) + matrix.shape[0] * costs.SCORE
     seconds = max(classes * (classes - 1) // 2, 1) * gram
     return None if seconds <= _CHEAP_SECONDS and order(problem) <= _CHEAP_ORDER else NEEDS_DATA
@@ -58,8 +64,12 @@ class Table:
     variances: Floats
 
     @classmethod
-    def of(cls, problem: Problem, solution: Solution, balanced: bool) -> "Table":
+    def of(cls, problem: AnyProblem, solution: Solution, balanced: bool) -> "Table":
         """Whole weights are counts. Others, and `balanced` classes, get sandwich errors."""
+        if isinstance(problem, PartitionedProblem):
+            coef = solution.coef
+            variances = partitioned_covariance(problem, coef, balanced).diagonal().copy()
+            return cls(coef if len(coef) == 1 else coef[1:] - coef[0], variances)
         loss = BaselineLoss(problem.matrix, problem.likelihood, problem.intercept)
         maximum = Maximum(loss, loss.parameters(solution.coef), -solution.loss)
         weight = problem.likelihood.weight

@@ -1,6 +1,6 @@
 """From an estimator's arguments to a Problem, and from a Solution to its attributes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -42,12 +42,8 @@ class Training:
         classes, codes = inputs.encode_labels(y, n)
         given = inputs.sample_weights(sample_weight, n)
         weight = inputs.row_weights(given, getattr(estimator, "class_weight", None), classes, codes)
-        likelihood: Likelihood
-        if len(classes) == 2:
-            likelihood = Binomial(codes, weight, inputs.offsets(offset, n, 1))
-        else:
-            offset = inputs.offsets(offset, n, len(classes))
-            likelihood = Multinomial(codes, len(classes), weight, offset)
+        offset = inputs.offsets(offset, n, 1 if len(classes) == 2 else len(classes))
+        likelihood = likelihood_of(codes, len(classes), weight, offset)
         names = getattr(estimator, "feature_names_in_", None)
         return cls(X, names, classes, codes, given, as_matrix(X), likelihood)
 
@@ -65,11 +61,26 @@ class Training:
             raise inputs.non_finite(self.X, self.names) or error from None
 
     def store(self, estimator: Any, coef: Floats) -> None:
-        """Set `classes_`, `coef_` and `intercept_`, in X's precision unless that spoils the fit."""
-        dtype = self.X.dtype
-        if dtype == np.float32:
-            terms = np.abs(coef) @ np.append(1, np.abs(self.matrix.block(slice(0, 1))))
-            dtype = dtype if terms.max() <= _LARGEST_FLOAT32_TERM else coef.dtype
-        estimator.classes_ = self.classes
-        estimator.coef_ = np.array(coef[:, 1:], dtype, order="C")
-        estimator.intercept_ = np.array(coef[:, 0], dtype)
+        """Set `classes_`, `coef_` and `intercept_`."""
+        store(estimator, self.classes, coef, self.X.dtype, lambda: self.matrix.block(slice(0, 1)))
+
+
+def likelihood_of(
+    codes: Indices, n_classes: int, weight: Floats | None, offset: Floats | None
+) -> Likelihood:
+    """The binomial for two classes, and the multinomial beyond."""
+    if n_classes == 2:
+        return Binomial(codes, weight, offset)
+    return Multinomial(codes, n_classes, weight, offset)
+
+
+def store(
+    estimator: Any, classes: NDArray[Any], coef: Floats, dtype: Any, row: Callable[[], Floats]
+) -> None:
+    """Set the fitted attributes, in X's precision unless that would spoil a `row`'s scores."""
+    if dtype == np.float32:
+        terms = np.abs(coef) @ np.append(1, np.abs(row()))
+        dtype = dtype if terms.max() <= _LARGEST_FLOAT32_TERM else coef.dtype
+    estimator.classes_ = classes
+    estimator.coef_ = np.array(coef[:, 1:], dtype, order="C")
+    estimator.intercept_ = np.array(coef[:, 0], dtype)

@@ -40,7 +40,7 @@ def sandwich(
         scale = np.ones(rows) if copies is None else 1 / copies
         if kind == "HC3":
             scale /= (1 - influence(maximum, 1.0 if copies is None else copies).leverage) ** 2
-        meat = _of_rows(maximum, scale) * (n / (n - k) if kind == "HC1" else 1)
+        meat = outer_products(maximum, scale) * (n / (n - k) if kind == "HC1" else 1)
     else:
         count = clusters.max() + 1
         meat = _of_clusters(maximum, clusters) * count / (count - 1)
@@ -53,7 +53,8 @@ def _runs(rows: Indices, width: int) -> list[Indices]:
     return np.split(rows, range(run, len(rows), run))
 
 
-def _of_rows(maximum: Maximum, scale: Floats) -> Floats:
+def outer_products(maximum: Maximum, scale: Floats) -> Floats:
+    """The sum over the rows of each one's gradient times itself, times its scale."""
     loss, k = maximum.loss, len(maximum.parameters)
     if isinstance(loss, BaselineLoss) and loss.coef_shape[0] == 1:  # Indicators stay sparse.
         return loss.matrix.gram(loss.residuals(maximum.parameters)[0] ** 2 * scale)[-k:, -k:]

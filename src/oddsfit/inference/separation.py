@@ -13,7 +13,7 @@ import numpy as np
 
 from oddsfit.core.arrays import Floats, Indices, Mask
 from oddsfit.inference.inequalities import TIE, Inequalities, UndecidedError
-from oddsfit.solvers import Problem, Solution
+from oddsfit.solvers import AnyProblem, PartitionedProblem, Problem, Solution
 from oddsfit.solvers.factor import SMALL_PIVOT, unit_scale
 
 # The programmes take a few seconds at this many coefficients, or coefficients x entries in a row.
@@ -58,7 +58,7 @@ class Separation:
 SUSPECTED = Separation("suspected", np.empty(0, np.intp), np.empty(0, np.intp))
 
 
-def find_separation(problem: Problem, solution: Solution) -> Separation | None:
+def find_separation(problem: AnyProblem, solution: Solution) -> Separation | None:
     """None if a finite optimum exists. A fit whose scores settled is its own proof of that.
 
     >>> from oddsfit.likelihoods import Binomial
@@ -70,7 +70,10 @@ def find_separation(problem: Problem, solution: Solution) -> Separation | None:
     """
     if solution.converged and not solution.unbounded:
         return None
-    found = separation(problem, solution.coef)
+    # The programmes need every row at once.
+    found = (
+        SUSPECTED if isinstance(problem, PartitionedProblem) else separation(problem, solution.coef)
+    )
     return None if found is SUSPECTED and not solution.unbounded else found
 
 

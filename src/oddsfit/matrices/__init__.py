@@ -6,7 +6,7 @@ import numpy as np
 
 from oddsfit.matrices.base import Evaluation, Matrix, Moments
 from oddsfit.matrices.dense import Dense
-from oddsfit.matrices.loss import Hessian, Loss, MatrixLoss
+from oddsfit.matrices.loss import Hessian, Loss, MatrixLoss, RowLoss
 from oddsfit.matrices.sparse import Sparse
 from oddsfit.matrices.stacked import Categorical, Stacked
 
@@ -19,6 +19,7 @@ __all__ = [
     "Matrix",
     "MatrixLoss",
     "Moments",
+    "RowLoss",
     "Sparse",
     "Stacked",
     "as_matrix",

@@ -6,7 +6,7 @@ Whatever has a value for each row stays in here. Only coefficient-sized arrays g
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -19,6 +19,10 @@ from oddsfit.matrices.kernels import draw_rows
 
 # A column that differs from its median in at most two of this many rows counts as rare.
 _PROBES = 63
+# A first fit on this share of the rows takes the steps far from the optimum at little cost,
+_PILOT_SHARE = 1 / 16
+# provided that it has this many rows for each parameter, and that a pass takes this long.
+PILOT_ROWS, _PILOT_SECONDS = 25, 5e-4
 
 
 class Hessian(NamedTuple):
@@ -36,6 +40,7 @@ class Loss(ABC):
 
     shape: tuple[int, int]  # of the parameters, before they are flattened
     passes: float = 0  # over all rows; a pass over a sample counts as its share
+    fused = False  # whether `evaluate` finds the exact Hessian too, so that it costs nothing more
 
     @abstractmethod
     def evaluate(self, coef: Floats) -> Evaluation:
@@ -44,6 +49,62 @@ class Loss(ABC):
     @abstractmethod
     def hessian(self, share: float = 1.0, rough: bool = False) -> Hessian:
         """The second derivatives, perhaps from a share of the rows, or in single precision."""
+
+
+class RowLoss(Loss):
+    """A sum over rows of a loss of the scores X coef, for coefficients (K, 1 + p).
+
+    This is all that the solvers ask of the rows, whether they are in memory or in partitions.
+    """
+
+    rows: int
+    entries: int
+    pass_seconds: float
+
+    @abstractmethod
+    def hessian_seconds(self, share: float, rough: bool) -> float:
+        """Roughly how long `hessian` takes."""
+
+    @abstractmethod
+    def gram_seconds(self, share: float, rough: bool) -> float:
+        """Roughly how long one weighted Gram matrix takes."""
+
+    @abstractmethod
+    def kronecker(self, share: float) -> tuple[Floats, Floats]:
+        """Matrices over the classes and over the columns whose product is like the Hessian."""
+
+    @abstractmethod
+    def multiplier(self) -> Callable[[Floats], Floats]:
+        """A function that multiplies a flat vector by the Hessian, in one pass."""
+
+    @abstractmethod
+    def diagonal(self) -> tuple[Floats, Moments]:
+        """Each score's total curvature (K, 1), and the columns' moments under it (K, p)."""
+
+    @abstractmethod
+    def gradients(self, part: Self, coefs: Floats) -> Floats:
+        """In one pass, the gradient at each of `coefs` (m, K, 1 + q) of a `take_columns` part."""
+
+    @abstractmethod
+    def take_columns(self, columns: Indices) -> Self:
+        """The loss with the other columns' coefficients at zero."""
+
+    @abstractmethod
+    def pilot(self) -> "MatrixLoss | None":
+        """A sample on which to take the first steps, if that saves time."""
+
+    @abstractmethod
+    def class_totals(self) -> Floats:
+        """The weight in each class."""
+
+    @abstractmethod
+    def mean_offset(self) -> Floats | float:
+        """The weighted mean of each score's offset."""
+
+    @property
+    @abstractmethod
+    def has_rare_columns(self) -> bool:
+        """Whether some column is nearly constant, so that a sample could miss all that it says."""
 
 
 def _draw(importance: Floats, rate: float, least: float) -> tuple[Indices, Floats]:
@@ -61,8 +122,8 @@ def _draw(importance: Floats, rate: float, least: float) -> tuple[Indices, Float
     return rows, drawn / (rate * drawn).clip(least, 1)
 
 
-class MatrixLoss(Loss):
-    """The loss of scores X coef, for coefficients (K, 1 + p)."""
+class MatrixLoss(RowLoss):
+    """The rows are in memory, and so are their scores."""
 
     def __init__(self, matrix: Matrix, likelihood: Likelihood) -> None:
         self.matrix, self.likelihood = matrix, likelihood
@@ -98,17 +159,14 @@ class MatrixLoss(Loss):
         return Hessian(hessian.reshape(classes * size, -1), 1 / share)
 
     def hessian_seconds(self, share: float, rough: bool) -> float:
-        """Roughly how long `hessian` takes."""
         pairs = max(self.shape[0] * (self.shape[0] - 1) // 2, 1)
         return pairs * self.gram_seconds(share, rough)
 
     def gram_seconds(self, share: float, rough: bool) -> float:
-        """Roughly how long one weighted Gram matrix takes."""
         overhead = costs.CALL / 2 + self.rows * costs.SCORE + self.shape[1] ** 2 * costs.SCORE
         return overhead + self.matrix.gram_seconds(share * self.rows, rough)
 
     def kronecker(self, share: float) -> tuple[Floats, Floats]:
-        """Matrices over the classes and over the columns whose product is like the Hessian."""
         self.passes += share
         curvature = self.likelihood.variances(self._scores).sum(axis=0)
         mass = curvature.sum()
@@ -116,7 +174,6 @@ class MatrixLoss(Loss):
         return self.likelihood.coupling(self._scores) / mass, gram
 
     def multiplier(self) -> Callable[[Floats], Floats]:
-        """A function that multiplies a flat vector by the Hessian, in one pass."""
         curvature = self.likelihood.curvature(self._scores)
 
         def multiply(vector: Floats) -> Floats:
@@ -126,7 +183,6 @@ class MatrixLoss(Loss):
         return multiply
 
     def diagonal(self) -> tuple[Floats, Moments]:
-        """Each score's total curvature (K, 1), and the columns' moments under it (K, p)."""
         self.passes += 1
         variances = self.likelihood.variances(self._scores)
         return variances.sum(axis=1, keepdims=True), self.matrix.moments(variances)
@@ -143,21 +199,32 @@ class MatrixLoss(Loss):
         weights /= rarity[drawn.y.astype(np.intp)]
         return MatrixLoss(self.matrix.take_rows(rows), drawn.reweighted(weights))
 
+    def pilot(self) -> "MatrixLoss | None":
+        few = _PILOT_SHARE * self.rows < PILOT_ROWS * self.shape[0] * self.shape[1]
+        if few or self.pass_seconds < _PILOT_SECONDS:
+            return None
+        self.passes += _PILOT_SHARE
+        return self.sample(_PILOT_SHARE)
+
+    def class_totals(self) -> Floats:
+        return self.likelihood.class_totals()
+
+    def mean_offset(self) -> Floats | float:
+        offset = self.likelihood.offset
+        return 0.0 if offset is None else np.average(offset, -1, self.likelihood.weight)
+
     def gradients(self, part: "MatrixLoss", coefs: Floats) -> Floats:
-        """In one pass, the gradient at each of `coefs` (m, K, 1 + q) of a `take_columns` part."""
         self.passes += 1
         count, classes, size = coefs.shape
         scores = part.matrix.scores(coefs.reshape(-1, size)).reshape(count, classes, -1)
         residuals = np.concatenate([self.likelihood.slopes(own) for own in scores])
         return self.matrix.transposed(residuals).reshape(count, *self.shape)
 
-    def take_columns(self, columns: Indices) -> "MatrixLoss":
-        """The loss with the other columns' coefficients at zero."""
-        return MatrixLoss(self.matrix.take_columns(columns), self.likelihood)
+    def take_columns(self, columns: Indices) -> Self:
+        return type(self)(self.matrix.take_columns(columns), self.likelihood)
 
     @cached_property
     def has_rare_columns(self) -> bool:
-        """Whether some column is nearly constant, so that a sample could miss all that it says."""
         probes = np.sort(self.matrix.block(probe_rows(self.rows, _PROBES)), axis=0)
         return bool(((probes == probes[_PROBES // 2]).sum(axis=0) >= _PROBES - 2).any())
 

@@ -2,10 +2,19 @@
 
 from oddsfit.solvers.driver import solve, solve_path
 from oddsfit.solvers.grid import strength_range, strongest_penalty
-from oddsfit.solvers.problem import Accuracy, Penalty, Problem, Solution
+from oddsfit.solvers.problem import (
+    Accuracy,
+    AnyProblem,
+    PartitionedProblem,
+    Penalty,
+    Problem,
+    Solution,
+)
 
 __all__ = [
     "Accuracy",
+    "AnyProblem",
+    "PartitionedProblem",
     "Penalty",
     "Problem",
     "Solution",

@@ -2,7 +2,7 @@
 
 import math
 
-from oddsfit.matrices import Loss, MatrixLoss
+from oddsfit.matrices import Loss, RowLoss
 from oddsfit.solvers.conjugate import Conjugate
 from oddsfit.solvers.reused import Explicit, Kronecker, hessian_price, kronecker_price
 from oddsfit.solvers.steps import Curvature, Point, Step
@@ -16,19 +16,19 @@ _ALWAYS_FITS = 2048
 _NO_TIME = 5e-3
 
 
-def _fits(side: int, loss: MatrixLoss) -> bool:
+def _fits(side: int, loss: RowLoss) -> bool:
     return side <= _ALWAYS_FITS or side**2 <= loss.entries / 16
 
 
-def hessian_is_cheap(loss: MatrixLoss) -> bool:
+def hessian_is_cheap(loss: RowLoss) -> bool:
     """Whether to use the Hessian of all the columns from the start."""
-    return _fits(math.prod(loss.shape), loss) and hessian_price(loss) <= _CHEAP
+    return loss.fused or (_fits(math.prod(loss.shape), loss) and hessian_price(loss) <= _CHEAP)
 
 
 class _Ladder(Curvature):
     """Tries a cheap method, and moves up when it fails or has spent the price of a better one."""
 
-    def __init__(self, loss: MatrixLoss, first: Curvature, then: Curvature, price: float) -> None:
+    def __init__(self, loss: RowLoss, first: Curvature, then: Curvature, price: float) -> None:
         self._loss, self._method, self._then = loss, first, then
         self._price = price
         self._terms: Terms | None = None
@@ -55,7 +55,7 @@ class _Ladder(Curvature):
 
 def choose_curvature(loss: Loss, terms: Terms) -> Curvature:
     """The Hessian where it is cheap; else a Kronecker product or conjugate gradients first."""
-    if not isinstance(loss, MatrixLoss) or hessian_is_cheap(loss):
+    if not isinstance(loss, RowLoss) or hessian_is_cheap(loss):
         return Explicit(loss, terms.smooth)
     classes, size = loss.shape
     fits = _fits(classes * size, loss)

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from oddsfit.core.arrays import Floats, Mask
-from oddsfit.matrices import MatrixLoss
+from oddsfit.matrices import RowLoss
 from oddsfit.solvers.factor import unit_scale
 from oddsfit.solvers.steps import Curvature, Point, Step
 from oddsfit.solvers.terms import Terms
@@ -26,7 +26,7 @@ _DIAGONAL_DRIFT = 1.5
 class _Diagonal:
     """The Hessian's diagonal once the columns are centred on their curvature-weighted means."""
 
-    def __init__(self, loss: MatrixLoss, terms: Terms) -> None:
+    def __init__(self, loss: RowLoss, terms: Terms) -> None:
         mass, (mean, variance) = loss.diagonal()
         if len(terms.fixed) and terms.fixed[0] == 0:  # No intercept can absorb a mean.
             mean, variance = 0 * mean, variance + mean**2
@@ -50,7 +50,7 @@ class _Diagonal:
 class Conjugate(Curvature):
     """Each product with the Hessian is one pass, and nothing larger than a gradient is stored."""
 
-    def __init__(self, loss: MatrixLoss) -> None:
+    def __init__(self, loss: RowLoss) -> None:
         self._loss = loss
         self._damping = 0.0
         self._diagonal: _Diagonal | None = None

@@ -7,11 +7,11 @@ import numpy as np
 
 from oddsfit.core.arrays import Floats
 from oddsfit.core.threads import workers
-from oddsfit.matrices import MatrixLoss
+from oddsfit.matrices import RowLoss
 from oddsfit.solvers import row_space
 from oddsfit.solvers.choice import hessian_is_cheap
 from oddsfit.solvers.newton import Newton
-from oddsfit.solvers.problem import Accuracy, Problem, Solution
+from oddsfit.solvers.problem import Accuracy, AnyProblem, Solution
 from oddsfit.solvers.terms import Terms
 from oddsfit.solvers.working_set import WorkingSet
 
@@ -19,25 +19,18 @@ from oddsfit.solvers.working_set import WorkingSet
 _SMALL = 2**19
 # Coefficients are good to the root of the gap.
 _FULL_PRECISION = 1e-20
-# A first fit on this share of the rows takes the steps far from the optimum at little cost,
-_PILOT_SHARE = 1 / 16
-# provided that it has this many rows for each parameter, and that a pass takes this long.
-_PILOT_ROWS, _PILOT_SECONDS = 25, 5e-4
 # A class with no weight starts so improbable that it has no say in the fit.
 _ABSENT_CLASS = 1e-60
 _DEFAULT = Accuracy()
 
 
-def _null_start(problem: Problem) -> Floats:
+def _null_start(loss: RowLoss, intercept: bool) -> Floats:
     """Zero slopes, and intercepts that give each class its share."""
-    likelihood = problem.likelihood
-    coef = np.zeros((likelihood.n_scores, 1 + problem.matrix.shape[1]))
-    if problem.intercept:
-        totals = likelihood.class_totals()
+    coef = np.zeros(loss.shape)
+    if intercept:
+        totals = loss.class_totals()
         logs = np.log(np.maximum(totals, _ABSENT_CLASS * totals.sum()))
-        coef[:, 0] = logs[1] - logs[0] if len(coef) == 1 else logs
-        if likelihood.offset is not None:
-            coef[:, 0] -= np.average(likelihood.offset, axis=-1, weights=likelihood.weight)
+        coef[:, 0] = (logs[1] - logs[0] if len(coef) == 1 else logs) - loss.mean_offset()
     return coef
 
 
@@ -48,29 +41,27 @@ def _recentred(coef: Floats, shift: Floats) -> Floats:
     return moved
 
 
-def _pilot_start(loss: MatrixLoss, terms: Terms, start: Floats) -> Floats:
+def _pilot_start(loss: RowLoss, terms: Terms, start: Floats) -> Floats:
     """A fit to a sample, taken no further than the sample's own noise."""
-    rows = _PILOT_SHARE * loss.rows
-    if loss.pass_seconds < _PILOT_SECONDS or rows < _PILOT_ROWS * len(start):
+    if (sample := loss.pilot()) is None:
         return start
-    sample = loss.sample(_PILOT_SHARE)
-    noise = Accuracy(gap=len(start) / rows, max_iter=8)
+    noise = Accuracy(gap=len(start) / sample.rows, max_iter=8)
     solution = Newton(sample, start).run(terms, noise, certify=False)
-    loss.passes += (1 + sample.passes) * _PILOT_SHARE
+    loss.passes += sample.passes * sample.rows / loss.rows
     return solution.coef if solution.converged else start
 
 
 def _solutions(
-    problem: Problem, strengths: list[float], accuracy: Accuracy, given: Floats | None
+    problem: AnyProblem, strengths: list[float], accuracy: Accuracy, given: Floats | None
 ) -> Iterator[Solution]:
-    matrix = problem.matrix.centred() if problem.intercept else problem.matrix
-    shift = matrix.centre - problem.matrix.centre
-    loss = MatrixLoss(matrix, problem.likelihood)
+    loss, shift = problem.loss()
     terms = Terms.spell_out(problem.penalty, loss.shape, problem.intercept)
-    if matrix.entries * problem.likelihood.n_scores <= _SMALL:
+    if loss.entries * loss.shape[0] <= _SMALL:
         accuracy = Accuracy(_FULL_PRECISION, accuracy.standard_errors, accuracy.max_iter)
     start = terms.feasible(
-        (_null_start(problem) if given is None else _recentred(given, shift)).ravel()
+        (
+            _null_start(loss, problem.intercept) if given is None else _recentred(given, shift)
+        ).ravel()
     )
     if not terms.smooth and terms.l1.any() and not hessian_is_cheap(loss):
         solutions = WorkingSet(loss, start, terms).path(strengths, accuracy)
@@ -86,11 +77,14 @@ def _solutions(
         yield replace(solution, coef=coef.reshape(loss.shape))
 
 
-def solve(problem: Problem, accuracy: Accuracy = _DEFAULT, start: Floats | None = None) -> Solution:
+def solve(
+    problem: AnyProblem, accuracy: Accuracy = _DEFAULT, start: Floats | None = None
+) -> Solution:
     """Minimise a problem, from the coefficients `start` if they are given.
 
     >>> from oddsfit.likelihoods import Binomial
     >>> from oddsfit.matrices import Dense
+    >>> from oddsfit.solvers import Problem
     >>> X = np.array([[0.0], [0], [0], [1], [1], [1]])
     >>> np.exp(solve(Problem(Dense(X), Binomial([0, 0, 1, 0, 1, 1]))).coef).round(6)
     array([[0.5, 4. ]])
@@ -99,7 +93,7 @@ def solve(problem: Problem, accuracy: Accuracy = _DEFAULT, start: Floats | None 
 
 
 def solve_path(
-    problem: Problem,
+    problem: AnyProblem,
     strengths: Iterable[float],
     accuracy: Accuracy = _DEFAULT,
     start: Floats | None = None,

@@ -1,12 +1,15 @@
 """What goes into `solve`, and what comes out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
 
 import numpy as np
 
-from oddsfit.core.arrays import Floats
+from oddsfit.core.arrays import Floats, Indices
 from oddsfit.likelihoods import Likelihood
-from oddsfit.matrices import Matrix
+from oddsfit.matrices import Matrix, MatrixLoss, Moments
+from oddsfit.matrices.partitioned import Partitioned
+from oddsfit.matrices.partitioned_loss import PartitionedLoss
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,48 @@ class Problem:
     def scaled(self, strength: float) -> "Problem":
         """The same problem with its penalty `strength` times as strong."""
         return Problem(self.matrix, self.likelihood, self.penalty.scaled(strength), self.intercept)
+
+    def loss(self) -> tuple[MatrixLoss, Floats]:
+        """The loss in the solvers' coordinates, and what those take off each column."""
+        matrix = self.matrix.centred() if self.intercept else self.matrix
+        return MatrixLoss(matrix, self.likelihood), matrix.centre - self.matrix.centre
+
+    def on_columns(self, columns: Indices, penalty: Penalty) -> "Problem":
+        """The problem of some columns alone."""
+        return Problem(self.matrix.take_columns(columns), self.likelihood, penalty, self.intercept)
+
+    def moments(self) -> tuple[float, Moments]:
+        """The rows' total weight, and the columns' means and variances under it."""
+        weight = self.likelihood.weight
+        return self.matrix.shape[0] if weight is None else weight.sum(), self.matrix.moments(weight)
+
+
+@dataclass(frozen=True)
+class PartitionedProblem:
+    """As `Problem`, with the responses kept in the matrix's partitions, beside their rows."""
+
+    matrix: Partitioned
+    penalty: Penalty = Penalty()
+    intercept: bool = True
+    _losses: list[PartitionedLoss] = field(default_factory=list, init=False, repr=False)
+
+    def scaled(self, strength: float) -> "PartitionedProblem":
+        return replace(self, penalty=self.penalty.scaled(strength))
+
+    def loss(self) -> tuple[PartitionedLoss, Floats]:
+        """Always the same one, so that standard errors can use the fit's last pass."""
+        if not self._losses:
+            self._losses.append(PartitionedLoss(self.matrix, self.intercept))
+        return self._losses[0], self._losses[0].centre
+
+    def on_columns(self, columns: Indices, penalty: Penalty) -> "PartitionedProblem":
+        return PartitionedProblem(self.matrix.take_columns(columns), penalty, self.intercept)
+
+    def moments(self) -> tuple[float, Moments]:
+        return self.matrix.totals.sum(), self.matrix.moments
+
+
+AnyProblem: TypeAlias = Problem | PartitionedProblem
 
 
 @dataclass(frozen=True)

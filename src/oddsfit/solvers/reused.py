@@ -6,7 +6,7 @@ from abc import abstractmethod
 import numpy as np
 
 from oddsfit.core.arrays import Floats
-from oddsfit.matrices import Hessian, Loss, MatrixLoss, costs
+from oddsfit.matrices import Hessian, Loss, RowLoss, costs
 from oddsfit.solvers.factor import SMALL_PIVOT
 from oddsfit.solvers.models import Model, SmoothModel, hessian_model, kronecker_inverse
 from oddsfit.solvers.steps import Curvature, Point, Step
@@ -31,6 +31,8 @@ _KRONECKER_DOUBT = 30.0
 class Reused(Curvature):
     """Rents before it buys: a model is rebuilt once its steps have cost as much as a new one."""
 
+    _fresh = _FRESH
+
     def __init__(self) -> None:
         self._model: Model | None = None
         self._terms: Terms | None = None
@@ -45,7 +47,7 @@ class Reused(Curvature):
             self._coef = point.coef
             self._age += 1
             self._staleness += point.drift if point.length == 1 else _MOST_STALENESS
-        if self._model is None or (self._price == 0 and self._staleness > _FRESH):
+        if self._model is None or (self._price == 0 and self._staleness > self._fresh):
             self._rebuild(terms)
         elif self._terms is not None and terms is not self._terms:
             self._last_gain = math.inf
@@ -101,7 +103,7 @@ class Reused(Curvature):
         """Progress has been slow, and a new model is about to be built."""
 
 
-def _first_share(loss: MatrixLoss) -> float:
+def _first_share(loss: RowLoss) -> float:
     """The share of the rows from which to estimate curvature."""
     affordable = _BUDGET * loss.pass_seconds / loss.hessian_seconds(1, rough=True)
     share = max(_ROWS_A_COLUMN * loss.shape[1] / loss.rows, affordable)
@@ -109,14 +111,14 @@ def _first_share(loss: MatrixLoss) -> float:
     return share if worthwhile and not loss.has_rare_columns else 1.0
 
 
-def hessian_price(loss: MatrixLoss, share: float | None = None, rough: bool = True) -> float:
+def hessian_price(loss: RowLoss, share: float | None = None, rough: bool = True) -> float:
     """The cost in passes of building and factorising a Hessian."""
     size = math.prod(loss.shape)
     seconds = loss.hessian_seconds(_first_share(loss) if share is None else share, rough)
     return (seconds + size**3 / 6 * costs.FACTOR + size**2 * costs.SCORE) / loss.pass_seconds
 
 
-def kronecker_price(loss: MatrixLoss) -> float:
+def kronecker_price(loss: RowLoss) -> float:
     """The cost in passes of building and diagonalising a Kronecker product."""
     seconds = loss.gram_seconds(_first_share(loss), False) + loss.shape[1] ** 3 * costs.EIGEN
     return 2 + seconds / loss.pass_seconds
@@ -131,7 +133,9 @@ class Explicit(Reused):
         self._hessian: Hessian
         self._cost = 0.0
         self._share, self._rough = 1.0, False
-        if isinstance(loss, MatrixLoss):
+        if loss.fused:
+            self._fresh = 0.0
+        elif isinstance(loss, RowLoss):
             large = loss.hessian_seconds(1, False) > 40 * costs.CALL
             self._resize(_first_share(loss), smooth and large and loss.shape[1] > _ROUGH_COLUMNS)
 
@@ -144,7 +148,7 @@ class Explicit(Reused):
 
     def _resize(self, share: float, rough: bool) -> None:
         self._share, self._rough = share if share < 0.5 else 1.0, rough
-        if isinstance(self._loss, MatrixLoss):
+        if isinstance(self._loss, RowLoss) and not self._loss.fused:
             seconds = hessian_price(self._loss, self._share, rough) * self._loss.pass_seconds
             solving = math.prod(self._loss.shape) ** 2 * costs.GATHERED_ENTRY
             step = self._loss.pass_seconds + (
@@ -180,7 +184,7 @@ class Explicit(Reused):
 class Kronecker(Reused):
     """For many classes: as if every row had the same covariance between classes (Böhning, 1992)."""
 
-    def __init__(self, loss: MatrixLoss) -> None:
+    def __init__(self, loss: RowLoss) -> None:
         super().__init__()
         self._loss = loss
         self._doubt = _KRONECKER_DOUBT

@@ -7,7 +7,7 @@ import numpy as np
 
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.errors import NonFiniteError
-from oddsfit.matrices import MatrixLoss
+from oddsfit.matrices import RowLoss
 from oddsfit.solvers.newton import Newton
 from oddsfit.solvers.problem import Accuracy, Solution
 from oddsfit.solvers.terms import Terms
@@ -29,7 +29,7 @@ _MOST_SCORES = 8
 class WorkingSet:
     """Fits chosen columns, checks the others in one pass, and admits those that should move."""
 
-    def __init__(self, loss: MatrixLoss, start: Floats, terms: Terms) -> None:
+    def __init__(self, loss: RowLoss, start: Floats, terms: Terms) -> None:
         self._loss, self._terms = loss, terms
         self._coef = start.reshape(terms.shape)
         l1, lower, upper = (a.reshape(terms.shape) for a in (terms.l1, terms.lower, terms.upper))

@@ -1,0 +1,140 @@
+"""Partitions on Dask, which schedules, spills and retries. Nothing else here imports it."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial, reduce
+from typing import Any
+
+from oddsfit.core.errors import InputError
+from oddsfit.core.partitions import Part, Partitions, Result, follow
+from oddsfit.core.progress import stage
+from oddsfit.core.threads import workers
+
+# Results are merged on the workers in groups of this many, so that only one reaches the client.
+_FAN_IN = 16
+# A scheduler that is running answers in milliseconds.
+CONNECT_SECONDS = 5.0
+
+
+def is_dask(data: Any) -> bool:
+    """Whether this is a Dask array, frame or series."""
+    return hasattr(data, "__dask_graph__") and hasattr(data, "to_delayed")
+
+
+def active_client() -> Any:
+    """The `Client` that Dask would use, or None."""
+    if "distributed" not in sys.modules:
+        return None
+    try:
+        return sys.modules["distributed"].default_client()
+    except ValueError:
+        return None
+
+
+@contextmanager
+def connected(address: str | None) -> Iterator[None]:
+    """Make the cluster at this address, if there is one, the active one for the block."""
+    if address is None:
+        yield
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError('--scheduler needs Dask: pip install "oddsfit[dask]".') from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS)
+    except (OSError, ValueError):
+        raise InputError(
+            f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give "
+            "its address as tcp://HOST:PORT."
+        ) from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except TimeoutError:
+            raise InputError(
+                f"The scheduler at {address} has no workers. Start one: dask worker {address}"
+            ) from None
+        yield
+
+
+def _delayed(function: Callable[..., Any], *arguments: Any) -> Any:
+    from dask import delayed
+
+    # Dask would search the function's own arguments for tasks, and hash them for a name.
+    return delayed(_call, pure=False)(_Opaque(function), *arguments)
+
+
+class _Opaque:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+
+
+def _call(wrapped: _Opaque, *arguments: Any) -> Any:
+    with workers:
+        return wrapped.function(*arguments)
+
+
+def _merged(merge: Callable[[Result, Result], Result], *results: Result) -> Result:
+    return follow((partial(reduce, merge),), results)  # type: ignore[no-any-return]
+
+
+def _compute(tasks: list[Any]) -> Any:
+    import dask
+
+    if (client := active_client()) is None:
+        return dask.compute(*tasks)
+    from distributed import KilledWorker
+
+    try:
+        return client.gather(client.compute(tasks, optimize_graph=False))
+    except KilledWorker:
+        raise InputError(
+            "One partition ended every worker that tried it, most likely for lack of memory. "
+            "Use smaller partitions, or give the workers more memory."
+        ) from None
+
+
+class OnDask(Partitions[Part]):
+    """On the active client, or else on Dask's threads. Sources may be delayed values."""
+
+    @property
+    def width(self) -> int:
+        client = active_client()
+        return max(sum(client.nthreads().values()), 1) if client else workers.allowed()
+
+    def reduce(
+        self, task: Callable[[Part], Result], merge: Callable[[Result, Result], Result], label: str
+    ) -> Result:
+        tasks = OnDask._tasks(self.map(task))
+        while len(tasks) > 1:
+            groups = (tasks[start : start + _FAN_IN] for start in range(0, len(tasks), _FAN_IN))
+            tasks = [_delayed(partial(_merged, merge), *group) for group in groups]
+        with stage(label):
+            result: Result = _compute(tasks)[0]
+        return result
+
+    def keep(
+        self, summary: Callable[[Part], Result], label: str
+    ) -> tuple[Partitions[Part], list[Result]]:
+        if (client := active_client()) is None:
+            return super().keep(summary, label)
+        kept: Partitions[Part] = OnDask(client.persist(self._tasks(), optimize_graph=False))
+        return kept, list(kept.results(summary, label))
+
+    def _tasks(self: Partitions[Any]) -> list[Any]:
+        from dask.delayed import Delayed
+
+        return [
+            _delayed(partial(follow, recipe), source)
+            if isinstance(source, Delayed)
+            else _delayed(partial(follow, recipe, source))
+            for recipe, source in self._plans
+        ]
+
+    def _run(self) -> Iterator[Part]:
+        # In batches, since results may be as large as their parts.
+        tasks, batch = self._tasks(), 4 * self.width
+        for start in range(0, len(tasks), batch):
+            yield from _compute(tasks[start : start + batch])
