@@ -11,6 +11,7 @@ import oddsfit
 from oddsfit.cli.options import fit_options, reading_options, takes
 from oddsfit.core.errors import InputError
 from oddsfit.core.words import printable
+from oddsfit.present.suffixes import SUFFIXES, suffix_of
 
 Data = Annotated[
     str, typer.Argument(metavar="FILE", help="CSV, TSV, xlsx or Parquet; - for standard input.")
@@ -18,6 +19,9 @@ Data = Annotated[
 ModelFile = Annotated[str, typer.Argument(metavar="MODEL", help="A file from fit --save.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Threshold = Annotated[float | None, typer.Option(help="A cut-off in place of the model's.")]
+Coefficients = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Write the coefficients as .csv, .md or .tex.")
+]
 
 
 @takes(fit_options, reading_options)
@@ -26,14 +30,22 @@ def fit(
     save: Annotated[
         str | None, typer.Option(metavar="FILE", help="Save the model as JSON.")
     ] = None,
+    report: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Write an HTML page that explains the model.")
+    ] = None,
+    coefficients: Coefficients = None,
     json: Json = False,
     **options: Any,
 ) -> None:
     """Fit a model, and print its coefficients, odds ratios and p-values."""
-    protect_inputs(save, file)
+    check_outputs(file, save=save, report=report, coefficients=coefficients)
     model = oddsfit.fit(file, **options)
     if save is not None:
         model.save(save)
+    if coefficients is not None:
+        model.save_coefficients(coefficients)
+    if report is not None:
+        model.report(report)
     print(as_json(model.to_dict()) if json else model.summary(notes=False), flush=True)
     for note in model.notes if json else model.fitted.notes:
         print(f"Note: {printable(note)}", file=sys.stderr)
@@ -85,13 +97,34 @@ def evaluate(
 
 def export(
     model: ModelFile,
-    sql: Annotated[str, typer.Option(metavar="DIALECT", help="sqlite, duckdb, postgres, ...")],
+    sql: Annotated[
+        str | None, typer.Option(metavar="DIALECT", help="sqlite, duckdb, postgres, ...")
+    ] = None,
     table: Annotated[str, typer.Option(metavar="NAME", help="The table to score.")] = "data",
+    coefficients: Coefficients = None,
 ) -> None:
-    """Print one SELECT that adds the model's probability to a table."""
+    """Print one SELECT that adds the model's probability to a table, or write its coefficients."""
+    if sql is None and (coefficients is None or table != "data"):
+        raise InputError("Give --sql DIALECT, which --table needs, or --coefficients FILE.")
+    check_outputs(model, coefficients=coefficients)
+    loaded = oddsfit.load(model)
+    query = "" if sql is None else f"{loaded.to_sql(sql, table)};\n"
+    if coefficients is not None:
+        loaded.save_coefficients(coefficients)
     # As bytes: a level that the terminal's encoding lacks must not change in the query.
-    sys.stdout.buffer.write(f"{oddsfit.load(model).to_sql(sql, table)};\n".encode())
+    sys.stdout.buffer.write(query.encode())
     sys.stdout.flush()
+
+
+def check_outputs(source: str, **outputs: str | None) -> None:
+    """Refuse a bad set of output files now, before the work and before any is written."""
+    given = {option: path for option, path in outputs.items() if path is not None}
+    if len({Path(path).resolve() for path in given.values()}) < len(given):
+        raise InputError("Two outputs name the same file. Give each its own.")
+    for option, path in given.items():
+        protect_inputs(path, source)
+        if option in SUFFIXES:
+            suffix_of(path, option)
 
 
 def protect_inputs(output: str | None, *inputs: str) -> None:

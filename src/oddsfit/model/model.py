@@ -183,6 +183,18 @@ class Model(Analyses):
         """Write the model as JSON, for `oddsfit.load`."""
         write_model(self.fitted, path)
 
+    def report(self, path: str | os.PathLike[str], data: Any = None, **reading: Any) -> None:
+        """Write one HTML page that explains the model. A loaded one needs its training `data`."""
+        from oddsfit.present.report import write_report
+
+        write_report(self._training(data, reading), path)
+
+    def save_coefficients(self, path: str | os.PathLike[str]) -> None:
+        """Write the coefficient table as CSV, Markdown or LaTeX: to a .csv, .md or .tex file."""
+        from oddsfit.present.export import write_coefficients
+
+        write_coefficients(coefficient_table(self.fitted), self.fitted.options.level, path)
+
     def _threshold(self, given: float | None) -> float | None:
         if given is not None and not self.fitted.outcome.binary:
             raise InputError("--threshold needs a model of two classes.")

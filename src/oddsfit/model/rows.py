@@ -19,7 +19,7 @@ from oddsfit.tables.sample import Sample
 from oddsfit.tables.table import Table, as_pandas
 from oddsfit.validation.metrics import Predictions
 from oddsfit.workflow.fitted import Fitted
-from oddsfit.workflow.plan import check_weights, usable_rows
+from oddsfit.workflow.plan import check_weights, columns_to_read, usable_rows
 from oddsfit.workflow.scoring import Scorer
 from oddsfit.workflow.splits import Splitter
 from oddsfit.workflow.training import Training
@@ -63,7 +63,11 @@ class Reader:
         fitted = self.fitted
         if data is None and (names := [name for name in reading if reading[name] is not None]):
             raise InputError(f"{names[0]} is not an option here, or needs data to read.")
-        table = self._table if data is None else self._read(data, reading, fitted.complete)
+        table = (
+            self._table
+            if data is None
+            else self._read(data, reading, fitted.complete, offered=True)
+        )
         if table is None:
             raise InputError("A saved model keeps no rows. Pass its training table as data.")
         sample, _ = usable_rows(table, fitted.complete, fitted.options)
@@ -101,8 +105,12 @@ class Reader:
         reading: Mapping[str, Any],
         also: Iterable[str] = (),
         optional: str | None = None,
+        offered: bool = False,
     ) -> Table:
-        """The columns that scoring needs, and `also`, typed as they were in training."""
+        """The columns that scoring needs, and `also`, typed as they were in training.
+
+        With `offered`, every column that the fit could choose from, to learn its steps again.
+        """
         fitted, outcome = self.fitted, self.fitted.outcome
         for name in reading.keys() - READ_OPTIONS:
             raise InputError(
@@ -117,6 +125,8 @@ class Reader:
         def wanted(header: Iterable[str]) -> list[str]:
             # A model with no predictor still needs a column, to count the rows.
             names = list(header)
+            if offered:
+                return list(dict.fromkeys([*needed, *columns_to_read(fitted.options, names)]))
             return [*needed, *({optional} & set(names) - set(needed))] or names[:1]  # type: ignore[list-item]
 
         with stage("Reading"):

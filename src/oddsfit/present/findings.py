@@ -28,26 +28,36 @@ def figure(name: str, value: Any) -> str:
 
 
 def table_lines(rows: Sequence[Mapping[str, Any]], level: float, *hidden: str) -> list[str]:
-    """The columns that have a value, the labels first."""
+    """The first rows, aligned."""
+    return aligned(*table_cells(rows[:MAX_ROWS], level, *hidden))
+
+
+def table_cells(
+    rows: Sequence[Mapping[str, Any]], level: float, *hidden: str
+) -> tuple[list[list[str]], int]:
+    """Titles and cells of the columns that have a value, and how many are labels, which lead."""
     titles = {"odds_ratio": "odds ratio", "cooks_distance": "Cook's distance", "gvif": "GVIF"}
     for end in ("low", "high"):
         titles |= dict.fromkeys([f"or_{end}", f"ci_{end}"], f"{100 * level:g}% {end}")
-    shown = rows[:MAX_ROWS]
-    names = [n for n in rows[0] if n not in hidden and any(row[n] is not None for row in shown)]
-    cells = [[figure(name, row[name]) for name in names] for row in shown]
+    names = [n for n in rows[0] if n not in hidden and any(row[n] is not None for row in rows)]
+    cells = [[figure(name, row[name]) for name in names] for row in rows]
     header = [titles.get(name, name) for name in names]
-    return aligned([header, *cells], sum(name in _LABELS for name in names))
+    return [header, *cells], sum(name in _LABELS for name in names)
 
 
-def findings_parts(findings: Findings, level: float, binary: bool) -> Iterator[list[str]]:
-    """A titled block of lines for each analysis that was asked for."""
-    tables: list[tuple[str, Sequence[Any], list[str]]] = [
+def findings_tables(findings: Findings, binary: bool) -> list[tuple[str, Sequence[Any], list[str]]]:
+    """Each analysis's title, its records, and the columns not to show."""
+    return [
         ("Likelihood-ratio tests", findings.lr_tests, []),
         ("Contrasts", findings.contrasts, ["z", "ci_low", "ci_high", "interval"]),
         ("Average marginal effects on the probability", findings.margins, ["z", "class" * binary]),
         ("Corrected for optimism by the bootstrap", findings.optimism, []),
     ]
-    for title, records, hidden in tables:
+
+
+def findings_parts(findings: Findings, level: float, binary: bool) -> Iterator[list[str]]:
+    """A titled block of lines for each analysis that was asked for."""
+    for title, records, hidden in findings_tables(findings, binary):
         if records:
             yield [title, *_indented(records, level, *hidden)]
     if findings.diagnostics:

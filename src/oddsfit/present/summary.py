@@ -20,8 +20,7 @@ _METHODS = {
 def summary_text(fitted: Fitted, coefficients: pl.DataFrame, notes: bool = True) -> str:
     """The rows used, the coefficient table, the measures of fit and, if wanted, the notes."""
     outcome, account = fitted.outcome, fitted.account
-    kind, event = _subject(outcome)
-    title = f"{kind} of {outcome.target}, by {_METHODS[fitted.estimate.method]}"
+    title, event = title_of(fitted), _subject(outcome)[1]
     used = f"Used {account.rows_used:,} of {plural(account.rows_read, 'row')}"
     if fitted.options.weights:
         used += f", which count for {account.n:,} cases"
@@ -29,7 +28,7 @@ def summary_text(fitted: Fitted, coefficients: pl.DataFrame, notes: bool = True)
     parts = [
         [title, f"{used}.", *left_out(account), event, *offset],
         _coefficient_lines(coefficients, fitted.options.level),
-        _fit_lines(fitted),
+        fit_lines(fitted),
         *findings_parts(fitted.findings, fitted.options.level, outcome.binary),
     ]
     if fitted.cross_validation:
@@ -39,6 +38,12 @@ def summary_text(fitted: Fitted, coefficients: pl.DataFrame, notes: bool = True)
     if notes and fitted.notes:
         parts.append([f"Note: {note}" for note in fitted.notes])
     return "\n\n".join("\n".join(map(printable, lines)) for lines in parts)
+
+
+def title_of(fitted: Fitted) -> str:
+    """The kind of model, its target and its method."""
+    kind, method = _subject(fitted.outcome)[0], _METHODS[fitted.estimate.method]
+    return f"{kind} of {fitted.outcome.target}, by {method}"
 
 
 def _subject(outcome: Outcome) -> tuple[str, str]:
@@ -115,7 +120,8 @@ def _coefficient_lines(table: pl.DataFrame, level: float) -> list[str]:
     return lines
 
 
-def _fit_lines(fitted: Fitted) -> list[str]:
+def fit_lines(fitted: Fitted) -> list[str]:
+    """The measures of fit that apply."""
     estimate = fitted.estimate
     figures = {"Log-likelihood": estimate.loglik, "null": estimate.null_loglik}
     figures |= {"AIC": fitted.aic, "BIC": fitted.bic}

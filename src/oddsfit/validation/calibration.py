@@ -61,12 +61,14 @@ def calibrated(metrics: Metrics, predictions: Predictions, level: float | None) 
     return replace(metrics, auc_low=low, auc_high=high, **line)
 
 
-def calibration_groups(predictions: Predictions) -> tuple[Group, ...]:
+def calibration_groups(
+    predictions: Predictions, count: int = GROUPS, code: int = 1
+) -> tuple[Group, ...]:
     """Cases cut at the deciles of their probability, closed on the right. Ties stay together."""
-    values, events, others = predictions.tally(1)
+    values, events, others = predictions.tally(code)
     sizes = events + others
     # No case lies between a decile and the case below it, so that case cuts as well as it does.
-    ranks = np.floor(np.arange(1, GROUPS) * (sizes.sum() - 1) / GROUPS)
+    ranks = np.floor(np.arange(1, count) * (sizes.sum() - 1) / count)
     ends = np.searchsorted(sizes.cumsum(), ranks, side="right")
     starts = np.unique(np.append(0, ends[ends < len(values) - 1] + 1))
     totals = np.add.reduceat(np.column_stack([sizes, events, sizes * values]), starts)

@@ -29,6 +29,8 @@ from oddsfit.workflow.setup import learn_steps, set_up
 from oddsfit.workflow.splits import Splitter
 from oddsfit.workflow.training import Training
 
+FILLED_IN = "The intervals and p-values ignore that values were filled in."
+
 
 def run_fit(table: Table, options: FitOptions) -> Fitted:
     """Fit the model that the options describe."""
@@ -169,7 +171,7 @@ def _cleaning_notes(
         method = options.missing or "median"
         notes[0] += f" Numbers get {rule.get(method, f'the {method}')}, and levels the commonest."
         if intervals:
-            notes.append("The intervals and p-values ignore that values were filled in.")
+            notes.append(FILLED_IN)
     if dates := [name for name, number in design.by_name.numbers.items() if number.date]:
         notes.append(f"Dates count in days since 1970: {listed(dates)}.")
     if options.standardize:

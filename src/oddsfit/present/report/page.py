@@ -1,0 +1,112 @@
+"""Fill the page's templates. Every value is escaped, so that users' text stays text."""
+
+import base64
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+import msgspec
+
+from oddsfit.core.files import atomic_path
+from oddsfit.core.progress import stage
+from oddsfit.core.words import plural, printable
+from oddsfit.present import charts, figures
+from oddsfit.present.findings import findings_tables, table_cells
+from oddsfit.present.report import drawing
+from oddsfit.present.report.findings import choose_findings
+from oddsfit.present.suffixes import suffix_of
+from oddsfit.present.summary import fit_lines, left_out, title_of
+from oddsfit.present.text import MAX_ROWS
+from oddsfit.workflow.fitted import Fitted
+from oddsfit.workflow.report.records import Report
+from oddsfit.workflow.report.study import Study
+from oddsfit.workflow.run import FILLED_IN
+from oddsfit.workflow.training import Training
+
+_TEMPLATES = files(__package__) / "templates"
+_EXAMPLE = re.compile(r'((?<=to keep codes) like .*| \(row .* has ".*\))\.$', re.DOTALL)
+
+
+def write_report(training: Training, path: str | os.PathLike[str]) -> None:
+    """Work out a model's report, and write it. A failure leaves the file as it was."""
+    suffix_of(path, "report")
+    with atomic_path(path) as temporary, stage("Writing the report"):
+        temporary.write_text(render(Study(training).report()), "utf-8", newline="")
+
+
+def render(report: Report) -> str:
+    """The whole page, with its styles and its one script inside it."""
+    fitted, outcome = report.fitted, report.fitted.outcome
+    script = (_TEMPLATES / "slider.js").read_text("utf-8")
+    context: dict[str, Any] = {
+        **vars(report),
+        "outcome": outcome,
+        "account": fitted.account,
+        "options": fitted.options,
+        "estimate": fitted.estimate,
+        "level": f"{100 * fitted.options.level:g}%",
+        "has_intervals": fitted.estimate.covariance is not None,
+        "title": title_of(fitted),
+        "fit_lines": fit_lines(fitted),
+        "notes": _notes(fitted),
+        "filled_in": FILLED_IN in fitted.notes,
+        "tables": _tables(report),
+        "styles": (_TEMPLATES / "page.css").read_text("utf-8"),
+        "script": script,
+        "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        "findings": None,
+    }
+    if found := report.associations:
+        context |= {
+            "findings": choose_findings(outcome, found, report.codes, fitted.options.level),
+            "forest": charts.forest(outcome, found, report.codes),
+            "panels": charts.effect_panels(outcome, found),
+        }
+    if report.performance:
+        for draw in (charts.roc, charts.precision_recall, charts.calibration):
+            context[draw.__name__] = draw(outcome, report.performance.curves)
+    return _environment().get_template("page.html").render(context)
+
+
+def _notes(fitted: Fitted) -> list[str]:
+    """The model's notes, less the cells that those on reading quote as examples."""
+    notes = [*left_out(fitted.account), *fitted.notes]
+    return [_EXAMPLE.sub(".", note) for note in notes]
+
+
+def _tables(report: Report) -> Iterator[tuple[str, list[list[str]], int, int]]:
+    """Each table's title, its cells, how many columns are text, and how many rows were cut."""
+    fitted, asked = report.fitted, report.fitted.findings
+    tables = [
+        ("Coefficients", report.coefficients.to_dicts(), ["ci_low", "ci_high"]),
+        *findings_tables(asked, fitted.outcome.binary),
+        # The other diagnostics name single rows.
+        ("Variance inflation", asked.diagnostics.vif if asked.diagnostics else (), []),
+    ]
+    for title, records, hidden in tables:
+        if rows := msgspec.to_builtins(records[:MAX_ROWS]):
+            yield title, *table_cells(rows, fitted.options.level, *hidden), len(records) - len(rows)
+
+
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        each.__name__: each
+        for each in (
+            *(figures.number, figures.percent, figures.odds_ratio, figures.limits),
+            *(figures.change_in_odds, figures.value_of, figures.step_of, plural, printable),
+            *(drawing.across, drawing.down, drawing.curve, drawing.band, charts.event),
+        )
+    }
+    environment.globals |= {"SIDE": drawing.SIDE, "zip": zip}
+    return environment

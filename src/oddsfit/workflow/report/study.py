@@ -1,0 +1,158 @@
+"""A model beside its training rows, and the report's numbers, each worked out when first asked."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from oddsfit.core.arrays import Floats
+from oddsfit.core.errors import InputError
+from oddsfit.core.threads import workers
+from oddsfit.tables.aggregates import Aggregates
+from oddsfit.workflow.coefficients import coefficient_table
+from oddsfit.workflow.plan import Plan, specify
+from oddsfit.workflow.report.effects import MOST_PARTNERS, trace_effects
+from oddsfit.workflow.report.performance import drawn_classes, judge, require_chances
+from oddsfit.workflow.report.predictors import describe_predictors, partners_of
+from oddsfit.workflow.report.ratios import Ratios
+from oddsfit.workflow.report.records import Association, Performance, Report
+from oddsfit.workflow.run import predict_out_of_fold
+from oddsfit.workflow.setup import learn_steps
+from oddsfit.workflow.splits import Splitter
+from oddsfit.workflow.training import Training
+
+MOST_PREDICTORS = 40  # Beyond this nobody reads on; the coefficient table has the rest.
+HIGH_INFLATION = 10  # The usual rule of thumb for a variance inflation factor.
+
+
+class Study:
+    """What does not apply to the model raises `InputError`, with the reason in plain words."""
+
+    def __init__(self, training: Training) -> None:
+        self.training, self.fitted, self.sample = training, training.fitted, training.sample
+
+    def report(self) -> Report:
+        """Every part that applies, and the reason for each that does not."""
+        parts: dict[str, Any] = {}
+        try:
+            parts["associations"] = tuple(self.associations())
+        except InputError as reason:
+            parts["why_no_associations"] = str(reason)
+        try:
+            parts["performance"] = self.performance()
+        except InputError as reason:
+            parts["why_no_performance"] = str(reason)
+        checks, active = self.training.diagnostics(), set(self.active)
+        # The terms of a curve or an interaction overlap by design, and are read together.
+        alone = {
+            term.name: term.sources[0]
+            for term in self.fitted.design.terms
+            if all(len(self.columns[name]) == len(term.columns) for name in term.sources)
+        }
+        inflated = (each.term for each in checks.vif if each.adjusted**2 > HIGH_INFLATION)
+        return Report(
+            self.fitted,
+            coefficient_table(self.fitted),
+            tuple(self.class_sizes.tolist()),
+            tuple(self.codes),
+            len(self.columns),
+            tuple(name for name in self.columns if name not in active),
+            checks.events_per_term,
+            tuple(alone[term] for term in inflated if term in alone),
+            **parts,
+        )
+
+    @cached_property
+    def class_sizes(self) -> Floats:
+        """The cases in each class."""
+        return self.training.problem.likelihood.class_totals()
+
+    @cached_property
+    def codes(self) -> list[int]:
+        """The classes to draw: the event, or the commonest."""
+        return drawn_classes(self.class_sizes)
+
+    @cached_property
+    def columns(self) -> dict[str, list[int]]:
+        """Each predictor's columns of the matrix, in the formula's order."""
+        columns: dict[str, list[int]] = {}
+        for term in self.fitted.design.terms:
+            for name in term.sources:
+                columns.setdefault(name, []).extend(term.columns)
+        return columns
+
+    @cached_property
+    def active(self) -> list[str]:
+        """The predictors that a penalty has not set to zero, roughly the strongest first."""
+        estimate = self.fitted.estimate
+        sizes = np.abs(estimate.coef[:, 1:]).max(axis=0) * estimate.sd
+        rough = {name: np.linalg.norm(sizes[own]) for name, own in self.columns.items()}
+        kept = (name for name in rough if rough[name] or estimate.method != "penalized")
+        return sorted(kept, key=lambda name: -rough[name])
+
+    def associations(self, names: Sequence[str] | None = None) -> list[Association]:
+        """Of these predictors, or of the strongest; the strongest first."""
+        fitted, design = self.fitted, self.fitted.design
+        self._check_estimate()
+        names = self.active[:MOST_PREDICTORS] if names is None else names
+        if not names:
+            why = "The penalty set every predictor aside" if self.columns else "The model has none"
+            raise InputError(f"There is no predictor to show. {why}.")
+        partners = [other for name in names for other in partners_of(design, name)[:MOST_PARTNERS]]
+        aggregates = Aggregates(self.sample.rows, fitted.outcome.weight)
+        predictors = describe_predictors(
+            design, aggregates, list(dict.fromkeys([*names, *partners]))
+        )
+        effects = trace_effects(fitted, self.sample, predictors, names, self.codes)
+        ratios, found = Ratios(fitted, self.sample), []
+        weights = fitted.outcome.row_weights(self.sample.rows)
+        for name in names:
+            own, curved = ratios.of(predictors[name])
+            traced = tuple(each for each in effects if each.predictor.name == name)
+            p, spread = ratios.p_value(name), self._spread(name, weights)
+            found.append(Association(predictors[name], p, spread, curved, own, traced))
+        return sorted(found, key=lambda each: -each.spread)
+
+    def performance(self) -> Performance:
+        """Cross-validate, with every step of the fit learned again in each fold."""
+        fitted, outcome = self.fitted, self.fitted.outcome
+        require_chances(outcome)
+        try:
+            with workers:
+                predictions = predict_out_of_fold(self._plan(), self.sample)
+        except InputError as error:
+            raise InputError(f"The model could not be cross-validated. {error}") from None
+        folds = Splitter(self.sample, outcome, fitted.options).folds
+        return judge(fitted, predictions, self.codes, folds)
+
+    def _plan(self) -> Plan:
+        """The fit's own plan, even if a loaded model is given a table with other columns too."""
+        fitted = self.fitted
+        specification, _ = specify(self.sample.table, fitted.options)
+        if not fitted.options.select:
+            specification = specification.using_only(fitted.kinds)
+        plan = Plan(specification, fitted.outcome, fitted.options)
+        if fitted.options.select and not {*learn_steps(plan, self.sample)[1]} <= {*fitted.notes}:
+            raise InputError("The table must have just the columns that the fit selected from.")
+        return plan
+
+    def _check_estimate(self) -> None:
+        estimate = self.fitted.estimate
+        if estimate.method == "mle" and estimate.separated:
+            raise InputError(
+                "Some predictors split the outcomes perfectly, so this fit's odds ratios grow "
+                "without limit and mean nothing. Fit again by Firth's method or with a penalty."
+            )
+        if not estimate.converged and estimate.method != "gradient":
+            raise InputError(
+                "The fit did not settle on an answer, so its odds ratios mean nothing. "
+                "Fit again with fewer terms or a stronger penalty."
+            )
+
+    def _spread(self, name: str, weights: Floats | None) -> float:
+        coef, places = self.fitted.estimate.coef, 1 + np.array(self.columns[name])
+        own = np.zeros_like(coef)
+        own[:, places] = coef[:, places]
+        scores = self.training.problem.matrix.scores(own)
+        return float(np.sqrt(max(np.cov(each, aweights=weights, ddof=0) for each in scores)))

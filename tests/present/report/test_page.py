@@ -1,0 +1,221 @@
+"""What the page says, for each kind of model."""
+
+import html
+import re
+
+import numpy as np
+import polars as pl
+import pytest
+
+import oddsfit
+from oddsfit.cli import main
+from tests import reference
+from tests.loans import loans
+
+LOANS = loans().with_columns(count=1 + pl.col("children"), branch=np.arange(400) // 8)
+FORMULA = "bad ~ income + age + region"
+
+
+@pytest.fixture
+def words(tmp_path):
+    def read(data, formula=None, **options):
+        oddsfit.fit(data, formula, **options).report(tmp_path / "report.html")
+        page = (tmp_path / "report.html").read_text("utf-8")
+        assert not re.search(r"\b(nan|inf|None)\b", re.sub(r"(?s)<script>.*", "", page))
+        text = re.sub(r"(?s)<(style|script)>.*?</\1>|<[^>]*>", "", page)
+        return " ".join(html.unescape(text).split())
+
+    return read
+
+
+def test_birthwt_is_told_in_plain_sentences_with_rs_figures(words):
+    frame, _ = reference.load("birthwt")
+    text = words(frame, "low ~ age + lwt + C(race) + smoke + ptl + ht + ui + ftv")
+    # R's coefficients are 0.9388 for smoke, and -0.01542 for each pound.
+    assert "smoke = 1, compared with 0, is associated with 2.6 times the odds of low = 1." in text
+    assert "Each 20 more in lwt is associated with 27% lower odds of low = 1." in text
+    assert "No clear association: ui, ptl, age and ftv." in text
+    assert "The rarest outcome occurs 6.5 times for each term" in text
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ({"penalty": "lasso"}, "A penalty pulled the estimates"),
+        ({"select": "correlation", "keep": 2}, "were picked for how well they did"),
+        ({"pca": 2}, "blended into a few components"),
+        ({"solver": "gradient", "standardize": True, "max_iter": 50}, "The fit stopped early"),
+    ],
+)
+def test_a_fit_with_no_valid_intervals_claims_none(words, options, reason):
+    text = words(LOANS, FORMULA, **options)
+    assert reason in text
+    assert "There are no margins of error" in text
+    assert not re.search("clear association|could plausibly|confidence interval", text)
+    assert "Choosing a cut-off" in text
+
+
+@pytest.mark.parametrize(
+    ("formula", "options", "said"),
+    [
+        ("grade ~ income + region", {}, "rather than a"),
+        ("grade ~ income * owner", {}, "no single cut-off"),
+        ("grade ~ income + region", {"ordered": "a,b,c"}, "lower odds of a higher grade"),
+        (FORMULA, {"weights": "count"}, f"{LOANS['count'].sum():,} cases"),
+        (FORMULA, {"sampling_weights": "count"}, "The counts are weighted"),
+        (FORMULA, {"offset": "children"}, "Added children to each case's log-odds"),
+        (FORMULA, {"cluster": "branch"}, "kept them together"),
+        (FORMULA, {"test_size": 0.25}, "On 100 further cases"),
+        (FORMULA, {"level": 0.9}, "90% confidence interval"),
+        (FORMULA, {"lr_tests": True, "margins": True}, "Average marginal effects"),
+        (FORMULA, {"penalty": "lasso", "strength": 9}, "The penalty set every predictor aside"),
+        ("bad ~ 1", {}, "There is no predictor to show"),
+        ("bad ~ bs(income, df=4)", {}, "No single odds ratio describes income"),
+        ("bad ~ income * region", {}, "lets vary with region"),
+        ("bad ~ opened + I(income > 30)", {}, "Meeting the condition I(income > 30)"),
+        ("bad ~ age + I(income + age / 100) + income:owner", {}, "Choosing a cut-off"),
+    ],
+)
+def test_each_kind_of_model_is_described_as_what_it_is(words, formula, options, said):
+    assert said in words(LOANS, formula, **options)
+
+
+def test_trials_count_as_cases(words):
+    frame, _ = reference.load("esoph")
+    text = words(frame, "ncases ~ agegp + alcgp", trials="trials")
+    assert "975 cases" in text
+    assert "21% of them are counted in ncases" in text
+
+
+def test_matched_sets_get_no_chances(words):
+    frame, _ = reference.load("infert")
+    text = words(frame, "case ~ spontaneous + poly(induced, 2)", strata="stratum")
+    assert "no predictions to check" in text
+    assert not re.search("the chance goes|Choosing a cut-off|AUC", text)
+
+
+def test_separation_is_explained_and_without_firth_no_odds_ratio_is_told(words):
+    frame, _ = reference.load("endometrial")
+    formula = f"{frame.columns[-1]} ~ ."
+    text = words(frame, formula)
+    assert "Some outcomes are split perfectly" in text
+    assert "The odds ratio is 18.7" in text  # Firth's coefficient is 2.929.
+    text = words(frame, formula, firth=False)
+    assert "mean nothing" in text
+    assert "is associated with" not in text
+
+
+def test_gaps_are_owned_up_to(words):
+    gappy = loans(gaps=True)
+    dropped = 1 - gappy.drop_nulls().height / gappy.height
+    assert f"{dropped:.0%} of the rows were left out" in words(gappy, FORMULA)
+    text = words(gappy, FORMULA, missing="regression")
+    assert "Missing values were filled in" in text
+    assert "missing vs the value filled in" in text
+
+
+def test_near_copies_of_a_predictor_are_warned_of(words):
+    twins = LOANS.with_columns(twin=pl.col("age") + pl.col("children"))
+    assert "same information as others: age and twin." in words(twins, "bad ~ age + twin + income")
+    assert "same information" not in words(twins, "bad ~ age + I(age**2) + income * owner")
+
+
+def test_a_class_too_rare_for_folds_is_said_and_the_rest_is_written(words):
+    text = words(LOANS.with_columns(y=np.arange(400) == 7), "y ~ age")
+    assert "could not be cross-validated" in text
+    assert "How strong each association is" in text
+
+
+def test_a_wide_model_shows_its_strongest_predictors(words):
+    X = np.random.default_rng(0).normal(size=(60, 250))
+    text = words(
+        pl.DataFrame(X).with_columns(y=X[:, 9] > 0), target="y", penalty="ridge", strength=1
+    )
+    assert re.search(r"Each \S+ more in (\w+)", text)[1] == "column_9"
+    assert "Only the 40 strongest of 250 predictors" in text
+    assert "And 51 more rows" in text
+
+
+def test_the_page_holds_no_row_and_does_not_grow_with_them(tmp_path):
+    def page(rows):
+        random = np.random.default_rng(0)
+        income = random.uniform(10_000, 99_999, rows).round(2)
+        bad = random.logistic(size=rows) < income / 20_000 - 3
+        names = [f"person-{each}" for each in range(rows)]
+        frame = pl.DataFrame({"name": names, "income": income, "bad": bad}).to_pandas()
+        model = oddsfit.fit(frame.set_index("name", drop=False), target="bad", diagnostics=True)
+        model.report(tmp_path / "report.html")
+        return income, (tmp_path / "report.html").read_text("utf-8")
+
+    (income, small), (_, large) = page(300), page(30_000)
+    assert "person-" not in small
+    numbers = {each.replace(",", "") for each in re.findall(r"\d[\d,]*", small)}
+    assert not numbers & {str(int(each)) for each in income if int(each) % 1000}
+    assert len(large) < 1.05 * len(small)
+
+
+def test_notes_on_reading_quote_no_cell(words, tmp_path):
+    codes = [f"00{7000 + each}" for each in range(400)]
+    marks = [f"remark{each}x" if each % 3 == 0 else str(each % 7) for each in range(400)]
+    frame = LOANS.select("bad", "age", patient=pl.Series(codes), mark=pl.Series(marks))
+    frame.write_csv(path := tmp_path / "clinic.csv")
+    notes = " ".join(oddsfit.fit(path, target="bad", penalty="ridge", strength=1).notes)
+    assert "007000" in notes
+    assert 'row 2 has "remark0x"' in notes
+    text = words(path, target="bad", penalty="ridge", strength=1)
+    assert '"patient": read as labels, to keep codes.' in text
+    assert not re.search("007000|row 2 has", text)
+
+
+def test_a_loaded_model_needs_its_training_table_and_gives_the_same_page(tmp_path):
+    model = oddsfit.fit(LOANS, FORMULA)
+    model.save(tmp_path / "model.json")
+    model.report(tmp_path / "fresh.html")
+    loaded, path = oddsfit.load(tmp_path / "model.json"), tmp_path / "loaded.html"
+    for wrong in (None, loans(seed=1)):
+        with pytest.raises(oddsfit.InputError, match="training table"):
+            loaded.report(path, wrong)
+    assert not path.exists()
+    loaded.report(path, LOANS)
+    assert path.read_bytes() == (tmp_path / "fresh.html").read_bytes()
+
+
+def shell(*arguments):
+    with pytest.raises(SystemExit) as exit:
+        main([str(each) for each in arguments])
+    return exit.value.code or 0
+
+
+def test_the_shell_writes_the_report_and_the_table(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    LOANS.write_csv("loans.csv")
+    outputs = ["--report", "r.html", "--coefficients", "fit.tex", "--save", "m.json"]
+    assert shell("fit", "loans.csv", "--formula", FORMULA, *outputs) == 0
+    assert shell("export", "m.json", "--coefficients", "export.tex") == 0
+    assert "loans.csv" in (tmp_path / "r.html").read_text("utf-8")
+    assert str(tmp_path) not in (tmp_path / "r.html").read_text("utf-8")
+    assert (tmp_path / "fit.tex").read_text() == (tmp_path / "export.tex").read_text()
+
+
+@pytest.mark.parametrize(
+    "outputs",
+    [
+        ["--report", "loans.csv"],
+        ["--coefficients", "loans.csv"],
+        ["--save", "out.html", "--report", "./out.html"],
+        ["--save", "m.json", "--coefficients", "table.doc"],
+    ],
+)
+def test_the_shell_refuses_a_bad_output_before_it_writes_any(tmp_path, monkeypatch, outputs):
+    monkeypatch.chdir(tmp_path)
+    LOANS.write_csv("loans.csv")
+    assert shell("fit", "loans.csv", "--formula", FORMULA, *outputs) == 1
+    assert [each.name for each in tmp_path.iterdir()] == ["loans.csv"]
+    assert (tmp_path / "loans.csv").read_text() == LOANS.write_csv()
+
+
+def test_a_report_never_replaces_a_table(tmp_path):
+    LOANS.write_csv(path := tmp_path / "loans.csv")
+    with pytest.raises(oddsfit.InputError, match=r"end its name in \.html"):
+        oddsfit.fit(path, FORMULA).report(path)
+    assert path.read_text() == LOANS.write_csv()
