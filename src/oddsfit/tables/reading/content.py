@@ -14,7 +14,7 @@ from typing import BinaryIO
 from oddsfit.core.errors import InputError
 from oddsfit.tables.reading import limits
 
-# A plain file stays on disk, where Polars maps it. Anything else is held in memory.
+# A plain file stays on disk for Polars to read. Anything else is held in memory.
 Content = Path | bytes
 
 # Small enough to stay in cache.
