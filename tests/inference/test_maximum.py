@@ -138,3 +138,13 @@ def test_chances_within_a_stratum_are_sums_over_the_subsets_that_hold_the_row():
     subsets = np.array([np.isin(range(6), each) for each in combinations(range(6), 3)])
     expected = np.exp(subsets @ scores - logsumexp(subsets @ scores)) @ subsets
     assert_allclose(within_strata(scores, np.zeros(6, int), np.array([3])), expected)
+
+
+def test_firth_finds_the_better_of_two_optima():
+    Z = np.random.default_rng(65).normal(size=(30, 2))
+    maximum = firth(Problem(Dense(Z), Binomial(Z[:, 0] > 0)))
+    loss = maximum.loss
+    starts = np.outer([0, 1, 3, 10, 30], [0, 1, 0])
+    optima = [minimize(lambda at: loss.evaluate(at)[:2], at, jac=True).fun for at in starts]
+    assert max(optima) > min(optima) + 0.01
+    assert loss.evaluate(maximum.parameters).value == pytest.approx(min(optima))

@@ -72,6 +72,13 @@ def test_no_firth_gives_no_p_values_for_separated_data():
     assert "NV predicts" in model.notes[0]
 
 
+def test_separation_by_the_reference_level_names_the_column():
+    table = BIRTHS.assign(
+        site=np.where(BIRTHS["bwt"] > 4200, "a", BIRTHS["race"].map(" bcd".__getitem__))
+    )
+    assert oddsfit.fit(table, "low ~ age + site").notes[0].startswith("site predicts")
+
+
 def test_past_firths_limit_the_remedy_is_ridge(monkeypatch):
     monkeypatch.setattr(likelihood, "MAX_FIRTH_TERMS", 3)
     model = oddsfit.fit(ENDOMETRIAL, target="HG")
@@ -106,6 +113,11 @@ def test_trials_give_the_answers_of_their_cases_written_out():
     assert_allclose(grouped.margins()["se"], cases.margins()["se"])
     assert grouped.evaluate(ESOPH).auc_low == pytest.approx(cases.evaluate(long).auc_low)
     assert grouped.to_dict()["r2_nagelkerke"] == pytest.approx(cases.to_dict()["r2_nagelkerke"])
+
+
+def test_the_count_of_non_events_is_not_taken_for_a_predictor():
+    model = oddsfit.fit(ESOPH, target="ncases", trials="trials")
+    assert list(model.fitted.account.columns_left_out) == ["ncontrols"]
 
 
 @pytest.mark.parametrize(

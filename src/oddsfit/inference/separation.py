@@ -12,6 +12,7 @@ from typing import Literal
 import numpy as np
 
 from oddsfit.core.arrays import Floats, Indices, Mask
+from oddsfit.core.words import SHOWN, listed
 from oddsfit.inference.inequalities import TIE, Inequalities, UndecidedError
 from oddsfit.solvers import AnyProblem, PartitionedProblem, Problem, Solution
 from oddsfit.solvers.factor import SMALL_PIVOT, unit_scale
@@ -20,7 +21,6 @@ from oddsfit.solvers.factor import SMALL_PIVOT, unit_scale
 _MOST_COEFFICIENTS, _MOST_ENTRIES = 2_500, 30_000
 # Sets of columns are tried up to the first size, and thinned one by one up to the second.
 _MOST_TRIED, _MOST_THINNED = 16, 8
-_MOST_NAMED = 12
 
 Kind = Literal["complete", "quasi", "suspected"]
 
@@ -41,15 +41,14 @@ class Separation:
     infinite: Indices
 
     def describe(self, names: Sequence[str]) -> str:
-        """A sentence without its full stop, from the names of all the columns."""
-        named = ", ".join(str(names[column]) for column in self.columns[:_MOST_NAMED])
-        if len(self.columns) > _MOST_NAMED:
-            named += f" and {len(self.columns) - _MOST_NAMED:,} more"
+        """A sentence without its full stop, from all the columns' names, which may repeat."""
+        culprits = dict.fromkeys(names[column] for column in self.columns)
+        named = listed(culprits)
         if self.kind == "suspected":
             return "The classes appear to be separated (the data are too large for an exact check)"
         if not named:
             return "A class has no weight (separation)"
-        verb = "predicts" if len(self.columns) == 1 else "together predict"
+        verb = "predicts" if len(culprits) == 1 else "together predict"
         if self.kind == "complete":
             return f"{named} {verb} the outcome perfectly (complete separation)"
         return f"{named} {verb} the outcome perfectly in some rows (quasi-complete separation)"
@@ -102,7 +101,7 @@ def separation(problem: Problem, coef: Floats) -> Separation | None:
     ranked = infinite[np.argsort(-np.abs(guess[:, 1 + infinite]).max(axis=0), kind="stable")]
     with contextlib.suppress(UndecidedError):
         ranked = _fewest(system, strict, ranked, first)
-    columns = np.sort(ranked) if len(ranked) <= _MOST_NAMED else ranked
+    columns = np.sort(ranked) if len(ranked) <= SHOWN else ranked
     return Separation("complete" if strict.all() else "quasi", columns, infinite)
 
 

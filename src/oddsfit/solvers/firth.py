@@ -19,6 +19,9 @@ from oddsfit.solvers.quasi_newton import QuasiNewton
 
 # No coefficient is then further than 1e-8 standard errors from the optimum.
 _GOAL = 5e-17
+# Restarts are from these multiples of the first optimum, up to so many rows x parameters squared.
+_STRETCHES, _SMALL = (2.0, 4.0), 1e7
+_BETTER = 1e-6  # than rounding could make the same optimum
 
 
 class FirthLoss(BaselineLoss):
@@ -56,10 +59,23 @@ class FirthLoss(BaselineLoss):
 
 
 def solve_firth(loss: FirthLoss, start: Floats | None = None) -> tuple[Floats, bool]:
-    """The parameters, and whether they converged. A finite ordinary fit is the best `start`."""
+    """The parameters, and whether they converged. A finite ordinary fit is the best `start`.
+
+    Without one the data are taken to be separated. The objective can then have a second, better
+    optimum further out, so a small problem is tried again from there.
+    """
     with workers, np.errstate(all="ignore"):
-        search = QuasiNewton(loss, loss.null() if start is None else start)
-        if not math.isfinite(search.value):
+        best = QuasiNewton(loss, loss.null() if start is None else start)
+        if not math.isfinite(best.value):
             raise InputError("The terms are too nearly collinear for Firth's method. Drop some.")
-        converged = search.minimise(_GOAL)
-    return search.point, converged
+        converged, first = best.minimise(_GOAL), best.point
+        small = loss.matrix.shape[0] * len(first) ** 2 <= _SMALL
+        for stretch in _STRETCHES if start is None and small else ():
+            other = QuasiNewton(loss, stretch * first)
+            if (
+                math.isfinite(other.value)
+                and other.minimise(_GOAL)
+                and other.value < best.value - _BETTER
+            ):
+                best, converged = other, True
+    return best.point, converged

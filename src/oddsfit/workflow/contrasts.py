@@ -87,7 +87,9 @@ def _difference(design: Design, comparison: Comparison) -> tuple[str, Floats]:
     used = dict.fromkeys(each for term in design.terms for each in term.sources)
     for each in (name, *at):
         if each not in used:
-            raise InputError(f'The model does not use "{each}". It has {quoted(used)}.')
+            raise InputError(
+                f'The model does not use "{each}". It has {quoted(used) or "no term"}.'
+            )
     if name in at:
         raise InputError(f'"{name}" cannot both change and be held at one value.')
     blocks = [b for b in design.blocks if name in b.sources and not isinstance(b.number, Gap)]

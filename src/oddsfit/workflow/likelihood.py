@@ -5,11 +5,11 @@ import math
 import numpy as np
 from msgspec.structs import replace as changed
 
-from oddsfit.core.arrays import Floats
+from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.errors import InputError
 from oddsfit.core.options import FitOptions, flag
 from oddsfit.core.results import Estimate
-from oddsfit.core.words import listed, plural
+from oddsfit.core.words import SHOWN, listed, plural
 from oddsfit.inference.maximum import Maximum, conditional, firth, ordinal, ordinary
 from oddsfit.inference.robust import sandwich
 from oddsfit.inference.separation import Separation
@@ -163,14 +163,26 @@ def _names(setup: Setup) -> list[str]:
     return [f"component {1 + place}" for place in range(setup.problem.matrix.shape[1])]
 
 
+def _briefly(setup: Setup, columns: Indices) -> list[str]:
+    """The names, with a term's own for its columns if all or too many of them are among these."""
+    names = list(_names(setup))
+    for term in setup.design.terms if setup.projection is None else ():
+        among = np.isin(term.columns, columns)
+        if among.sum() > 1 and (among.all() or among.sum() > SHOWN):
+            for column in term.columns:
+                names[column] = term.name
+    return names
+
+
 def _described(found: Separation, setup: Setup) -> str:
-    return found.describe(_names(setup))
+    return found.describe(_briefly(setup, found.columns))
 
 
 def _for_terms(found: Separation, setup: Setup) -> str:
     if found.kind != "quasi" or not len(found.infinite):
         return ""
-    return f" for {listed(_names(setup)[column] for column in found.infinite)}"
+    names = _briefly(setup, found.infinite)
+    return f" for {listed(dict.fromkeys(names[column] for column in found.infinite))}"
 
 
 def _covariance(plan: Plan, sample: Sample, maximum: Maximum) -> tuple[Floats, list[str]]:

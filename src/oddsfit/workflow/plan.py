@@ -59,6 +59,7 @@ def specify(table: Table, options: FitOptions) -> tuple[Specification, dict[str,
         names = [name for name in table.frame.columns if name not in taken]
         labelled = Sample.of(table).filter(pl.col(target).is_not_null())
         left_out.update(unusable_columns(labelled.rows, names))
+        left_out.update(_non_events(table, target, names, options.trials))
         return [name for name in names if name not in left_out]
 
     if options.formula is not None:
@@ -78,6 +79,16 @@ def specify(table: Table, options: FitOptions) -> tuple[Specification, dict[str,
     _check_columns(specification, table, options)
     used = set(specification.columns)
     return specification, {name: why for name, why in left_out.items() if name not in used}
+
+
+def _non_events(table: Table, target: str, names: list[str], trials: str | None) -> dict[str, str]:
+    """Beside events and trials, a table often counts the rest too. That is no predictor."""
+    kinds = table.kinds
+    if trials is None or {kinds[target], kind_of(table.column(trials).dtype)} != {"number"}:
+        return {}
+    rest = table.frame[trials] - table.frame[target]
+    numbers = (table.frame[name] for name in names if kinds[name] == "number")
+    return {each.name: "the trials less the events" for each in numbers if (each == rest).all()}
 
 
 def _check_columns(specification: Specification, table: Table, options: FitOptions) -> None:

@@ -58,8 +58,6 @@ class Scorer:
         """The lower and upper limits of `probabilities`."""
         if estimate.covariance is None or self.outcome.strata:
             raise InputError("--interval needs a model that has standard errors and no strata.")
-        if not self.sample.height:
-            return self.probabilities(estimate.coef), self.probabilities(estimate.coef)
         return self.response(estimate.coef).interval(estimate.covariance, level)
 
     def predictions(self, coef: Floats) -> Predictions:
