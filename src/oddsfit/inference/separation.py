@@ -18,7 +18,7 @@ from oddsfit.solvers import AnyProblem, PartitionedProblem, Problem, Solution
 from oddsfit.solvers.factor import SMALL_PIVOT, unit_scale
 
 # The programmes take a few seconds at this many coefficients, or coefficients x entries in a row.
-_MOST_COEFFICIENTS, _MOST_ENTRIES = 2_500, 30_000
+_MOST_COEFFICIENTS, _MOST_ENTRIES = 2_500, 260_000
 # Sets of columns are tried up to the first size, and thinned one by one up to the second.
 _MOST_TRIED, _MOST_THINNED = 16, 8
 
