@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.utils.sparsefuncs import mean_variance_axis
 
 from benchmarks import data
-from oddsfit.inference.covariance import covariance
+from oddsfit.inference.maximum import ordinary
 from oddsfit.matrices import Categorical, Dense, Stacked, as_matrix
 from oddsfit.solvers import Accuracy, Penalty, Problem, solve, solve_path
 from tests.oracle import draw_labels, likelihood, loss_and_gradient, objective, violation
@@ -119,8 +119,8 @@ def test_a_wild_row_does_not_hide_its_column():
 def test_a_fit_for_standard_errors_is_within_a_millionth_of_one():
     X, y = data.raw_units(150_000, 30)
     problem = Problem(Dense(X), likelihood(y, 2))
-    coef = solve(problem, Accuracy(standard_errors=True)).coef
-    inverse = covariance(problem, coef)
+    solution = solve(problem, Accuracy(standard_errors=True))
+    coef, inverse = solution.coef, ordinary(problem, solution).covariance()
     step = inverse @ loss_and_gradient(X, y, coef)[1][0]
     assert (np.abs(step) < 1e-6 * np.sqrt(inverse.diagonal())).all()
 

@@ -1,12 +1,10 @@
-"""The covariance of maximum-likelihood estimates, and the columns that have none."""
+"""From information to covariance, and the columns that have neither."""
 
 import numpy as np
 from scipy.linalg import lapack
 
 from oddsfit.core.arrays import Floats, Indices
-from oddsfit.core.threads import workers
-from oddsfit.matrices import Matrix, MatrixLoss
-from oddsfit.solvers import Problem
+from oddsfit.matrices import Matrix
 from oddsfit.solvers.factor import SMALL_PIVOT, cholesky, unit_scale
 
 
@@ -26,30 +24,6 @@ def uncentre(covariance: Floats, centre: Floats) -> Floats:
     blocks[:, 0] -= np.einsum("j,ajbk->abk", centre, blocks[:, 1:])
     blocks[..., 0] -= blocks[..., 1:] @ centre
     return blocks.reshape(covariance.shape)
-
-
-def covariance(problem: Problem, coef: Floats) -> Floats:
-    """The inverse of the Fisher information at `coef`, the intercept first.
-
-    With more than two classes it is class by class, for each one's difference from the first.
-    Without an intercept, the intercept's rows and columns are zero.
-    """
-    matrix = problem.matrix.centred() if problem.intercept else problem.matrix
-    centre = matrix.centre - problem.matrix.centre
-    classes, size = coef.shape
-    centred = coef.copy()
-    centred[:, 0] += coef[:, 1:] @ centre
-    loss = MatrixLoss(matrix, problem.likelihood)
-    with workers:
-        loss.evaluate(centred.ravel())
-        baseline = size if classes > 1 else 0
-        information = loss.hessian().matrix[baseline:, baseline:]
-    if problem.intercept:
-        return uncentre(invert(information), centre)
-    slopes = np.ix_(*[np.arange(len(information)) % size > 0] * 2)
-    result = np.zeros_like(information)
-    result[slopes] = invert(information[slopes])
-    return result
 
 
 def aliased_columns(
