@@ -54,17 +54,21 @@ class Row:
 
 @dataclass(frozen=True)
 class Dots:
-    """Named rows along one axis. `guide` is the value that means no difference."""
+    """Named rows along one axis. `guide` is the value that means no difference.
+
+    `first` is the number of the first series, so that a class has one colour in every chart.
+    """
 
     x: Scale
     rows: Sequence[Row]
     legend: Sequence[str] = ()
     guide: float | None = None
+    first: int = 0
 
 
 @dataclass(frozen=True)
 class Panel:
-    """One predictor's chart, and the value of another that it holds for."""
+    """One predictor's chart, and how it depends on another: "by sex", "where sex = male"."""
 
     name: str
     condition: str
@@ -103,7 +107,9 @@ def forest(outcome: Outcome, associations: Sequence[Association], codes: Sequenc
         legend = [f"{outcome.classes[1 + at]} vs {outcome.classes[0]}" for at in places]
     intervals = (each.interval for row in rows for each in row.marks)
     ends = [end for each in intervals for end in (each.value, each.low, each.high) if end]
-    return Dots(ratio_scale(title, ends), rows, legend, guide=1.0)
+    return Dots(
+        ratio_scale(title, ends), rows, legend, 1.0, len(codes) - len(places) if legend else 0
+    )
 
 
 def effect_panels(outcome: Outcome, associations: Sequence[Association]) -> list[Panel]:
@@ -114,28 +120,32 @@ def effect_panels(outcome: Outcome, associations: Sequence[Association]) -> list
         [part for each in traces for part in (each.values, *(each.limits or ()))]
     )
     if outcome.strata:
-        scale = ratio_scale(f"Odds of {event(outcome)}, against a typical case", drawn.tolist())
+        scale = ratio_scale(f"Odds of {event(outcome)}, relative", drawn.tolist())
     else:
         # A wide band may be cut off, where it would flatten every curve.
         highest = min(drawn.max(), 2 * max(each.values.max() for each in traces))
         subject = event(outcome) if outcome.binary else f"each {outcome.target}"
-        scale = percent_scale(f"Chance of {subject}", float(highest))
+        scale = percent_scale(f"Average chance of {subject}", float(highest))
     return [panel for effect in effects for panel in _panels(outcome, effect, scale)]
 
 
 def _panels(outcome: Outcome, effect: Effect, scale: Scale) -> Iterator[Panel]:
     partner, predictor, settings = effect.partner, effect.predictor, dict[str, list[Trace]]()
     for trace in effect.traces:
-        known = partner and trace.at is not None
-        words = f"{partner.name} = {value_of(partner, trace.at)}" if known else ""  # type: ignore[union-attr, arg-type]
+        words = ""
+        if partner and trace.at is not None:
+            words = f"{partner.name} = {value_of(partner, trace.at)}"
         settings.setdefault(words, []).append(trace)
     if outcome.binary:
         chart = _chart(effect, effect.traces, list(settings) if partner else [], scale)
-        yield Panel(predictor.name, "", chart, predictor.hidden)
+        yield Panel(
+            predictor.name, f"by {partner.name}" if partner else "", chart, predictor.hidden
+        )
         return
     for words, traces in settings.items():
         legend = [str(outcome.classes[trace.code]) for trace in traces]
-        yield Panel(predictor.name, words, _chart(effect, traces, legend, scale), predictor.hidden)
+        chart = _chart(effect, traces, legend, scale)
+        yield Panel(predictor.name, words and f"where {words}", chart, predictor.hidden)
 
 
 def _chart(effect: Effect, traces: Sequence[Trace], legend: list[str], y: Scale) -> Lines | Dots:
@@ -171,7 +181,9 @@ def precision_recall(outcome: Outcome, curves: Sequence[Curves]) -> Lines:
     lines = []
     for each in curves:
         found, alarms = (counts[each.found > 0] for counts in (each.found, each.alarms))
-        lines.append(Line(found / found[0], found / (found + alarms)))
+        # The cases above the highest cut-off are not told apart, so their precision is held.
+        precision = found / (found + alarms)
+        lines.append(Line(np.append(found / found[0], 0), np.append(precision, precision[-1])))
     x, y = percent_scale("Found (recall)"), percent_scale("Flags that are right (precision)")
     guide = (curves[0].share,) * 2 if outcome.binary else None
     return Lines(x, y, lines, _legend(outcome, curves), guide)

@@ -34,6 +34,11 @@ def percent(share: float) -> str:
     return f"{number(100 * share, 3 if share > 0.99 else 2)}%"
 
 
+def auc(value: float) -> str:
+    """Two decimals, or three where two would make it look perfect."""
+    return f"{value:.{3 if 0.99 < value < 1 else 2}f}"
+
+
 def odds_ratio(value: float) -> str:
     """Two decimals near one, and two or three digits further off.
 
@@ -44,7 +49,7 @@ def odds_ratio(value: float) -> str:
         return ">10,000" if value > 1 else "<0.0001"
     if 0.1 <= value < 10:
         return f"{value:.{3 if 0 < abs(value - 1) < 0.005 else 2}f}"
-    return number(value, 3 if value > 1 else 2)
+    return f"{value:.1f}" if 10 <= value < 100 else number(value, 3 if value > 1 else 2)
 
 
 def limits(odds: Interval) -> str:
@@ -80,8 +85,14 @@ def value_of(predictor: Predictor, value: Label) -> str:
         moment = _EPOCH + datetime.timedelta(days=value)
         return moment.isoformat(" ", "minutes") if span < 4 else moment.date().isoformat()
     if value in (predictor.values[0], predictor.typical, predictor.values[-1]):
-        return number(value)
-    return number(round(value, 1 - math.floor(math.log10(span))))
+        return plain(predictor, value)
+    return plain(predictor, round(value, 1 - math.floor(math.log10(span))))
+
+
+def plain(predictor: Predictor, value: float) -> str:
+    """A predictor's number, with no thousands mark if it may be a year."""
+    years = 1500 <= float(predictor.values[0]) < float(predictor.values[-1]) <= 2200
+    return number(value).replace(",", "") if years else number(value)
 
 
 def step_of(predictor: Predictor) -> str:

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from oddsfit.core.arrays import Floats
-from oddsfit.present.figures import number, value_of
+from oddsfit.present.figures import number, plain, value_of
 from oddsfit.workflow.report.records import Predictor
 
-WIDEST_RATIO = 1000.0  # An interval that goes further runs off the axis, so the rest stay legible.
+WIDEST_RATIO = 1e4  # An interval that goes further runs off the axis, so the rest stay legible.
 _SHORT = ((1e9, "bn"), (1e6, "m"), (1e3, "k"))
 
 
@@ -57,7 +57,7 @@ def ratio_scale(title: str, values: Iterable[float]) -> Scale:
     ticks = _multiples(low, high, _step(high - low, 5))
     if high / low > 4:
         for digits, stride in ((1, 2, 5), 1), ((1, 3), 1), ((1,), 1), ((1,), 2):
-            powers = (power for power in range(-3, 4) if power % stride == 0)
+            powers = (power for power in range(-4, 5) if power % stride == 0)
             every = (digit * 10.0**power for power in powers for digit in digits)
             if len(ticks := [tick for tick in every if low <= tick <= high]) <= 6:
                 break
@@ -75,7 +75,8 @@ def predictor_scale(predictor: Predictor) -> Scale:
         step = max(step, 1.0)
     unit, suffix = next((each for each in _SHORT if step >= each[0] and high >= 1e4), (1.0, ""))
     ticks = {
-        tick: number(tick / unit) + suffix * (tick != 0) for tick in _multiples(low, high, step)
+        tick: plain(predictor, tick / unit) + suffix * (tick != 0)
+        for tick in _multiples(low, high, step)
     }
     if sum(map(len, ticks.values())) > 30:  # Long numbers would run into each other.
         ticks = {end: number(end) for end in (low, high)}

@@ -30,8 +30,9 @@ def test_effects_are_the_models_predictions():
     _, given = plt.subplots()
     assert plot.effects(model, column="age", ax=given) is given
     age, drawn = given.lines[0].get_data()
-    rows = pl.DataFrame({"age": age, "region": "North"})
-    assert drawn == pytest.approx(model.predict(rows)["probability"])
+    assert drawn[3] == pytest.approx(
+        model.predict(LOANS.with_columns(age=age[3]))["probability"].mean()
+    )
     assert sorted(ax.get_title() for ax in plot.effects(model)) == ["age", "region"]
     with pytest.raises(InputError, match="take 2 charts"):
         plot.effects(model, ax=given)

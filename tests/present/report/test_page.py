@@ -32,8 +32,8 @@ def test_birthwt_is_told_in_plain_sentences_with_rs_figures(words):
     frame, _ = reference.load("birthwt")
     text = words(frame, "low ~ age + lwt + C(race) + smoke + ptl + ht + ui + ftv")
     # R's coefficients are 0.9388 for smoke, and -0.01542 for each pound.
-    assert "smoke = 1, compared with 0, is associated with 2.6 times the odds of low = 1." in text
-    assert "Each 20 more in lwt is associated with 27% lower odds of low = 1." in text
+    assert "smoke = 1, compared with smoke = 0, is associated with 2.6 times the odds of" in text
+    assert "Each rise of 20 in lwt is associated with 27% lower odds of low = 1." in text
     assert "No clear association: ui, ptl, age and ftv." in text
     assert "The rarest outcome occurs 6.5 times for each term" in text
 
@@ -51,7 +51,7 @@ def test_a_fit_with_no_valid_intervals_claims_none(words, options, reason):
     text = words(LOANS, FORMULA, **options)
     assert reason in text
     assert "There are no margins of error" in text
-    assert not re.search("clear association|could plausibly|confidence interval", text)
+    assert not re.search("clear association|Odds ratio \\S+, plausibly|confidence interval", text)
     assert "Choosing a cut-off" in text
 
 
@@ -71,7 +71,7 @@ def test_a_fit_with_no_valid_intervals_claims_none(words, options, reason):
         (FORMULA, {"penalty": "lasso", "strength": 9}, "The penalty set every predictor aside"),
         ("bad ~ 1", {}, "There is no predictor to show"),
         ("bad ~ bs(income, df=4)", {}, "No single odds ratio describes income"),
-        ("bad ~ income * region", {}, "lets vary with region"),
+        ("bad ~ income * region", {}, "best read together with region"),
         ("bad ~ opened + I(income > 30)", {}, "Meeting the condition I(income > 30)"),
         ("bad ~ age + I(income + age / 100) + income:owner", {}, "Choosing a cut-off"),
     ],
@@ -91,7 +91,7 @@ def test_matched_sets_get_no_chances(words):
     frame, _ = reference.load("infert")
     text = words(frame, "case ~ spontaneous + poly(induced, 2)", strata="stratum")
     assert "no predictions to check" in text
-    assert not re.search("the chance goes|Choosing a cut-off|AUC", text)
+    assert not re.search("average chance|Choosing a cut-off|AUC", text)
 
 
 def test_separation_is_explained_and_without_firth_no_odds_ratio_is_told(words):
@@ -99,7 +99,7 @@ def test_separation_is_explained_and_without_firth_no_odds_ratio_is_told(words):
     formula = f"{frame.columns[-1]} ~ ."
     text = words(frame, formula)
     assert "Some outcomes are split perfectly" in text
-    assert "The odds ratio is 18.7" in text  # Firth's coefficient is 2.929.
+    assert "Odds ratio 18.7, plausibly" in text  # Firth's coefficient is 2.929.
     text = words(frame, formula, firth=False)
     assert "mean nothing" in text
     assert "is associated with" not in text
@@ -131,7 +131,7 @@ def test_a_wide_model_shows_its_strongest_predictors(words):
     text = words(
         pl.DataFrame(X).with_columns(y=X[:, 9] > 0), target="y", penalty="ridge", strength=1
     )
-    assert re.search(r"Each \S+ more in (\w+)", text)[1] == "column_9"
+    assert re.search(r"Each rise of \S+ in (\w+)", text)[1] == "column_9"
     assert "Only the 40 strongest of 250 predictors" in text
     assert "And 51 more rows" in text
 

@@ -79,6 +79,18 @@ def test_a_curve_or_an_interaction_never_gets_a_lone_odds_ratio(terms):
     found = by_name(study(LOANS, f"bad ~ {terms} + region")[1])
     assert found["age"].curved
     assert [name for name, each in found.items() if each.ratios] == ["region"]
+    table = study(LOANS, f"bad ~ {terms} + region")[1].report().coefficients
+    shown = {*table.drop_nulls("odds_ratio")["term"]} - {"sqrt(age)"}
+    assert shown == {"region[T.North]", "region[T.West]"}
+
+
+def test_strength_does_not_depend_on_where_an_interacting_number_has_its_zero():
+    near, far = (
+        study(LOANS.with_columns(pl.col("age") + shift), "bad ~ income + age * region")[1]
+        for shift in (0, 2000)
+    )
+    spreads = [{name: each.spread for name, each in by_name(one).items()} for one in (near, far)]
+    assert spreads[0] == pytest.approx(spreads[1], rel=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -90,19 +102,43 @@ def test_a_curve_or_an_interaction_never_gets_a_lone_odds_ratio(terms):
         ("bad ~ income + age * region", {"penalty": "ridge", "strength": 0.01}),
     ],
 )
-def test_an_effect_is_what_the_model_predicts_for_a_typical_case(formula, options):
+def test_an_effect_is_the_mean_prediction_with_one_column_set(formula, options):
     model, found = study(LOANS, formula, **options)
-    associations = by_name(found)
-    typical = {name: each.predictor.typical for name, each in associations.items()}
-    typical["children"] = LOANS["children"].median()
-    for name, each in associations.items():
+    for name, each in by_name(found).items():
         (effect,) = each.effects
-        for trace in effect.traces:
-            held = typical | ({effect.partner.name: trace.at} if effect.partner else {})
-            rows = pl.DataFrame([held | {name: value} for value in each.predictor.values])
-            expected = chances(model, rows)[:, -1 if len(model.classes) == 2 else trace.code]
-            assert trace.values == pytest.approx(expected)
+        for trace in effect.traces[-4:]:
+            held = {effect.partner.name: pl.lit(trace.at)} if effect.partner else {}
+            for place in (1, -1):
+                rows = LOANS.with_columns(pl.lit(each.predictor.values[place]).alias(name), **held)
+                expected = chances(model, rows).mean(axis=0)[
+                    trace.code if model.threshold is None else 0
+                ]
+                assert trace.values[place] == pytest.approx(expected)
             assert (trace.limits is None) == (model.method == "penalized")
+
+
+def test_a_lone_category_has_the_interval_of_each_levels_own_log_odds():
+    (trace,) = by_name(study(LOANS, "bad ~ region")[1])["region"].effects[0].traces
+    west = LOANS.filter(region="West")["bad"]
+    yes, no = (west == "yes").sum(), (west == "no").sum()
+    odds = yes / no * np.exp(np.array([-1, 1]) * 1.959964 * math.sqrt(1 / yes + 1 / no))
+    assert [each[2] for each in trace.limits] == pytest.approx(odds / (1 + odds), rel=1e-5)
+
+
+def test_a_large_table_is_averaged_over_rows_that_stand_for_it():
+    large = loans(40_000).with_columns(count=1 + 9 * (pl.col("region") == "West"))
+    model, found = study(large, "bad ~ income + age + region", weights="count")
+    income = by_name(found)["income"]
+    rows = large.with_columns(income=income.predictor.values[0])
+    expected = np.average(chances(model, rows)[:, 0], weights=large["count"])
+    assert income.effects[0].traces[0].values[0] == pytest.approx(expected, abs=0.003)
+
+
+def test_under_separation_a_predictor_is_tested_by_the_penalised_likelihood():
+    model, found = study(reference.load("iris_firth")[0], target="species")
+    tests = model.lr_tests()
+    expected = dict(zip(tests["term"], tests["p"], strict=True))
+    assert {name: each.p for name, each in by_name(found).items()} == pytest.approx(expected)
 
 
 def test_each_class_has_its_own_odds_ratio_unless_they_are_ordered():

@@ -11,6 +11,7 @@ from matplotlib.ticker import NullLocator
 from oddsfit.core.errors import InputError
 from oddsfit.core.words import plural, quoted
 from oddsfit.present import charts
+from oddsfit.present.figures import auc
 from oddsfit.present.plot import style
 from oddsfit.present.scales import Scale
 from oddsfit.tables.outcome import Outcome
@@ -55,7 +56,7 @@ def forest(model: Trained, *, data: Any = None, ax: Axes | None = None) -> Axes:
 def effects(
     model: Trained, column: str | None = None, *, data: Any = None, ax: Axes | None = None
 ) -> Any:
-    """The probability for a typical case as each predictor changes, or only as `column` does.
+    """The mean probability as each predictor changes, or only as `column` does.
 
     It returns the ``Axes`` of one chart, or a list of them for several.
     """
@@ -90,7 +91,7 @@ def roc(model: Trained, held_out: Any = None, *, data: Any = None, ax: Axes | No
     """
     result = _performance(model, held_out, data)
     ax = _draw_curves(charts.roc, "ROC curve", model.fitted.outcome, result, ax)
-    return style.label(ax, title=f"{ax.get_title()}, AUC {result.metrics.auc:.2f}")
+    return style.label(ax, title=f"{ax.get_title()}, AUC {auc(result.metrics.auc or 0)}")
 
 
 def precision_recall(
@@ -149,7 +150,7 @@ def _draw_curves(
 
 
 def _draw_panel(panel: charts.Panel, ax: Axes | None) -> Axes:
-    title = f"{panel.name}, where {panel.condition}" if panel.condition else panel.name
+    title = f"{panel.name} {panel.condition}".strip()
     if isinstance(panel.chart, charts.Dots):
         return style.label(_draw_dots(panel.chart, style.axes(ax, grid=False)), title=title)
     return style.label(_draw_lines(panel.chart, style.axes(ax)), title=title)
@@ -165,7 +166,7 @@ def _draw_lines(chart: charts.Lines, ax: Axes) -> Axes:
         elif line.limits:
             ax.fill_between(line.x, *line.limits, color=style.colour(series), alpha=0.15, lw=0)
     if chart.guide:
-        ax.plot((chart.x.low, chart.x.high), chart.guide, ":", color=style.MUTED, linewidth=1)
+        ax.plot((chart.x.low, chart.x.high), chart.guide, color=style.MUTED, linewidth=1)
     ax.set(yscale="log" if chart.y.log else "linear")
     ax.set(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low, chart.y.high))
     _ticks(ax.xaxis, chart.x)
@@ -177,7 +178,7 @@ def _draw_lines(chart: charts.Lines, ax: Axes) -> Axes:
 def _draw_dots(chart: charts.Dots, ax: Axes) -> Axes:
     count, handles, scale = len(chart.rows[0].marks), [], chart.x
     for series in range(count):
-        marks, look = [row.marks[series] for row in chart.rows], style.points(series)
+        marks, look = [row.marks[series] for row in chart.rows], style.points(chart.first + series)
         y = np.arange(len(marks)) + 0.7 * (series - (count - 1) / 2) / count
         ends = [(each.interval.value, each.interval.low, each.interval.high) for each in marks]
         x, low, high = np.array(ends, dtype=float).clip(scale.low, scale.high).T

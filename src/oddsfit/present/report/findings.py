@@ -12,6 +12,7 @@ from oddsfit.tables.outcome import Outcome
 from oddsfit.workflow.report.records import Association, Interval, Predictor, Ratio, Trace
 
 MOST_FINDINGS = 6  # What a reader takes in at a sitting. The others are named, and charted.
+SLIGHT = 0.05  # Untested, a predictor that moves the log-odds by less is not worth a sentence.
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Finding:
     changes: tuple[Change, ...]
     ratio: Ratio | None = None
     odds: Interval | None = None
+    curved: bool = False
     turns: bool = False
 
 
@@ -52,9 +54,11 @@ def choose_findings(
     """Where there are no tests, the strongest associations stand in for the clear ones."""
     clear = [each for each in associations if each.p is None or each.p < 1 - level]
     names = [each.predictor.name for each in clear]
+    notable = [each for each in clear if each.p is not None or each.spread >= SLIGHT]
+    told = [_finding(outcome, each, codes) for each in (notable or clear[:1])[:MOST_FINDINGS]]
     return Findings(
-        [_finding(outcome, each, codes) for each in clear[:MOST_FINDINGS]],
-        names[MOST_FINDINGS:],
+        told,
+        names[len(told) :],
         [each.predictor.name for each in associations if each.predictor.name not in names],
     )
 
@@ -82,7 +86,14 @@ def _finding(outcome: Outcome, association: Association, codes: Sequence[int]) -
     turns = predictor.kind != "levels" and steps.min() < 0 < steps.max()
     outermost = traces if len(traces) < 3 else [traces[0], traces[-1]]
     changes = (each for trace in outermost for each in _change(predictor, trace, *ends))
-    return Finding(predictor, effect.partner, code, tuple(changes), turns=bool(turns))
+    return Finding(
+        predictor,
+        effect.partner,
+        code,
+        tuple(changes),
+        curved=association.curved,
+        turns=bool(turns),
+    )
 
 
 def _firmness(odds: Interval) -> float:

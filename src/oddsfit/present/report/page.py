@@ -82,7 +82,7 @@ def _tables(report: Report) -> Iterator[tuple[str, list[list[str]], int, int]]:
     """Each table's title, its cells, how many columns are text, and how many rows were cut."""
     fitted, asked = report.fitted, report.fitted.findings
     tables = [
-        ("Coefficients", report.coefficients.to_dicts(), ["ci_low", "ci_high"]),
+        ("Coefficients", report.coefficients.to_dicts(), []),
         *findings_tables(asked, fitted.outcome.binary),
         # The other diagnostics name single rows.
         ("Variance inflation", asked.diagnostics.vif if asked.diagnostics else (), []),
@@ -103,7 +103,7 @@ def _environment() -> jinja2.Environment:
     environment.filters |= {
         each.__name__: each
         for each in (
-            *(figures.number, figures.percent, figures.odds_ratio, figures.limits),
+            *(figures.number, figures.percent, figures.odds_ratio, figures.limits, figures.auc),
             *(figures.change_in_odds, figures.value_of, figures.step_of, plural, printable),
             *(drawing.across, drawing.down, drawing.curve, drawing.band, charts.event),
         )

@@ -1,106 +1,132 @@
-"""What a model predicts for a typical case, as one predictor changes."""
+"""The mean prediction with one predictor set to each of its values (predictive margins).
 
-from collections.abc import Mapping, Sequence
+The other predictors keep their own values. One "typical" row, of medians and commonest levels,
+is often unlike any real row, and its predictions unlike any of theirs.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
+from scipy.special import expit, logit
 
-from oddsfit.core.arrays import Floats
+from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.results import Label
+from oddsfit.inference.effects import Scenario
 from oddsfit.inference.wald import wald
-from oddsfit.tables.sample import ROW, Sample
-from oddsfit.workflow.fitted import Fitted
+from oddsfit.matrices import Matrix
+from oddsfit.tables.design import Design
 from oddsfit.workflow.report.ratios import LARGEST_LOG
 from oddsfit.workflow.report.records import Effect, Predictor, Trace
-from oddsfit.workflow.scoring import Scorer
+from oddsfit.workflow.training import Training
 
 MOST_PARTNERS = 2  # Each adds a chart.
 MOST_PARTNER_LEVELS = 4  # More curves than this, with their bands, hide each other.
+# The rows to average over: more would not move a curve by a pixel. A wide model gets fewer.
+MOST_ROWS, LEAST_ROWS, MOST_CELLS = 4000, 400, 500_000
+_EDGE = 1e-15  # Keeps the log-odds of a mean probability finite.
 
 
-def trace_effects(
-    fitted: Fitted,
-    sample: Sample,
-    predictors: Mapping[str, Predictor],
-    names: Sequence[str],
-    codes: Sequence[int],
-) -> list[Effect]:
-    """The effects of `names` on the classes `codes`: one for each partner, or one in all."""
-    pairs: list[tuple[Predictor, Predictor | None]] = [
-        (predictors[name], None if other is None else predictors[other])
-        for name in names
-        for other in predictors[name].partners[:MOST_PARTNERS] or [None]
-    ]
-    cases: list[dict[str, Label]] = [{}]  # The typical case comes first.
-    for predictor, partner in pairs:
-        for at in _settings(partner):
-            held = {partner.name: at} if partner and at is not None else {}
-            cases += [{predictor.name: value, **held} for value in predictor.values]
-    scorer = Scorer.of(fitted.design, fitted.outcome, _rows(fitted, sample, predictors, cases))
-    values, limits = (_relative_odds if fitted.outcome.strata else _chances)(fitted, scorer)
-
-    effects, stop = [], 1
-    for predictor, partner in pairs:
-        traces = []
-        for at in _settings(partner):
-            rows = slice(stop, stop := stop + len(predictor.values))
-            for code in codes:
-                band = limits and (limits[0][rows, code], limits[1][rows, code])
-                traces.append(Trace(code, at, values[rows, code], band))
-        effects.append(Effect(predictor, partner, tuple(traces)))
-    return effects
+def part_of(design: Design, *names: str) -> tuple[Indices, Design]:
+    """The matrix's columns that read any of these columns of the table, and their design."""
+    reading = [c for term in design.terms if {*names} & {*term.sources} for c in term.columns]
+    return np.sort(reading), design.without(set(range(design.width)) - set(reading))
 
 
-def _settings(partner: Predictor | None) -> Sequence[Label | None]:
-    if partner is None:
-        return [None]
+class Effects:
+    """Traces effects on the classes `codes`."""
+
+    def __init__(self, training: Training, codes: Sequence[int]) -> None:
+        self._fitted, self._codes = training.fitted, list(codes)
+        coef, weight = self._fitted.estimate.coef, training.problem.likelihood.weight
+        response = training.scorer.response(coef)
+        weight = np.ones(training.sample.height) if weight is None else weight
+        count = int(np.clip(MOST_CELLS // coef.size, LEAST_ROWS, MOST_ROWS))
+        rows, self._shares = _representatives(response.scores[-1], weight / weight.sum(), count)
+        self._rows = training.sample.take(rows).rows.collect()
+        matrix = response.matrix.take_rows(rows)
+        self._response = replace(response, matrix=matrix, scores=response.scores[:, rows])
+
+    def of(self, predictor: Predictor, others: Mapping[str, Predictor]) -> tuple[Effect, ...]:
+        """One effect for each partner, or one in all."""
+        partners = [others[name] for name in predictor.partners[:MOST_PARTNERS]]
+        if not partners:
+            return (Effect(predictor, None, tuple(self._traces(predictor, {}))),)
+        return tuple(
+            Effect(
+                predictor,
+                each,
+                tuple(
+                    t for at in _settings(each) for t in self._traces(predictor, {each.name: at})
+                ),
+            )
+            for each in partners
+        )
+
+    def _traces(self, predictor: Predictor, held: Mapping[str, Label]) -> Iterator[Trace]:
+        columns, part = part_of(self._fitted.design, predictor.name, *held)
+        at, values = next(iter(held.values()), None), predictor.values
+        if self._fitted.outcome.strata:
+            changed = self._changed(part, predictor.name, [predictor.typical, *values], held)
+            yield Trace(1, at, *self._relative_odds(columns, changed))
+            return
+        totals = [
+            self._response.total(columns, [Scenario(matrix, self._shares)], self._codes)
+            for matrix in self._changed(part, predictor.name, values, held)
+        ]
+        chances, gradients = map(np.array, zip(*totals, strict=True))
+        for place, code in enumerate(self._codes):
+            chance = chances[:, place].clip(_EDGE, 1 - _EDGE)
+            limits = self._limits(
+                logit(chance), gradients[:, place] / (chance * (1 - chance))[:, None]
+            )
+            yield Trace(code, at, chance, limits and (expit(limits[0]), expit(limits[1])))
+
+    def _changed(
+        self, part: Design, name: str, values: Sequence[Label], held: Mapping[str, Label]
+    ) -> Iterator[Matrix]:
+        """The rows' part of the matrix, with a column set to each value in turn."""
+        height = self._rows.height
+        needed = self._rows[list({each.name for each in part.variables} | {name})]
+        rows = pl.concat([needed] * len(values)).with_columns(
+            pl.Series(name, values).gather(np.arange(len(values)).repeat(height)),
+            *(pl.lit(value).alias(other) for other, value in held.items()),
+        )
+        matrix = part.matrix(rows.lazy(), rows.height)
+        return (matrix.take_rows(slice(at, at + height)) for at in range(0, rows.height, height))
+
+    def _relative_odds(
+        self, columns: Indices, changed: Iterator[Matrix]
+    ) -> tuple[Floats, tuple[Floats, Floats] | None]:
+        """Matched sets give no probabilities, only odds: here against those of the first value."""
+        coef = self._fitted.estimate.coef[0]
+        means = np.array([matrix.moments(self._shares).mean for matrix in changed])
+        gradients = np.zeros((len(means) - 1, len(coef)))
+        gradients[:, 1 + columns] = means[1:] - means[0]
+        limits = self._limits(scores := gradients @ coef, gradients)
+        odds, *ends = np.exp(np.clip([scores, *(limits or ())], -LARGEST_LOG, LARGEST_LOG))
+        return odds, limits and (ends[0], ends[1])
+
+    def _limits(self, values: Floats, gradients: Floats) -> tuple[Floats, Floats] | None:
+        """By the delta method."""
+        if (covariance := self._fitted.estimate.covariance) is None:
+            return None
+        variances = (gradients @ covariance * gradients).sum(axis=1).clip(0)
+        test = wald(values, variances, self._fitted.options.level)
+        return test.low, test.high
+
+
+def _representatives(scores: Floats, shares: Floats, count: int) -> tuple[Indices, Floats]:
+    """Every row, or `count` of them at even quantiles of the score; and their shares."""
+    if len(scores) <= count:
+        return np.arange(len(scores)), shares
+    order = np.argsort(scores, kind="stable")
+    rows = order[np.searchsorted(shares[order].cumsum(), (np.arange(count) + 0.5) / count)]
+    return np.sort(rows), np.full(count, 1 / count)
+
+
+def _settings(partner: Predictor) -> Sequence[Label]:
     if partner.kind == "levels":
         return partner.values[:MOST_PARTNER_LEVELS]
     return list(dict.fromkeys([partner.values[0], partner.typical, partner.values[-1]]))
-
-
-def _rows(
-    fitted: Fitted,
-    sample: Sample,
-    predictors: Mapping[str, Predictor],
-    cases: Sequence[Mapping[str, Label]],
-) -> Sample:
-    """Made-up rows, typical but for what each case says."""
-    offset = [fitted.outcome.offset] if fitted.outcome.offset else []
-    typical = {each.name: each.fill for each in [*offset, *fitted.design.variables]}
-    typical |= {name: each.typical for name, each in predictors.items()}
-    frame = pl.DataFrame(
-        pl.Series(
-            name,
-            [case.get(name, usual) for case in cases]
-            if name in predictors
-            else [usual] * len(cases),
-            pl.String if isinstance(usual, str) else pl.Float64,
-        )
-        for name, usual in typical.items()
-    )
-    return Sample(sample.table, frame.with_row_index(ROW).lazy(), len(cases))
-
-
-def _chances(fitted: Fitted, scorer: Scorer) -> tuple[Floats, tuple[Floats, Floats] | None]:
-    estimate = fitted.estimate
-    known = estimate.covariance is not None
-    limits = scorer.interval(estimate, fitted.options.level) if known else None
-    return scorer.probabilities(estimate.coef), limits
-
-
-def _relative_odds(fitted: Fitted, scorer: Scorer) -> tuple[Floats, tuple[Floats, Floats] | None]:
-    """Matched sets give no probabilities, only each case's odds against the first case's."""
-    estimate = fitted.estimate
-    rows = scorer.matrix.block(slice(0, scorer.sample.height))
-    differences = rows - rows[0]
-    scores = differences @ estimate.coef[0, 1:]
-
-    def odds(logs: Floats) -> Floats:
-        return np.asarray(np.exp(np.column_stack([-logs, logs]).clip(-LARGEST_LOG, LARGEST_LOG)))
-
-    if estimate.covariance is None:
-        return odds(scores), None
-    variances = (differences @ estimate.covariance[1:, 1:] * differences).sum(axis=1)
-    test = wald(scores, variances.clip(0), fitted.options.level)
-    return odds(scores), (odds(test.low), odds(test.high))

@@ -1,6 +1,7 @@
 """Odds ratios for readable steps, and one test for each predictor."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,23 +9,42 @@ import polars as pl
 from scipy.special import chdtrc
 
 from oddsfit.core.arrays import Floats, Indices
+from oddsfit.inference.profile import Profile
 from oddsfit.inference.wald import wald
-from oddsfit.tables.design import Block
+from oddsfit.tables.design import Block, Design, Term
 from oddsfit.tables.expressions import Gap, Value
-from oddsfit.tables.sample import Sample
 from oddsfit.workflow.coefficients import Layout, coefficient_table
-from oddsfit.workflow.fitted import Fitted
 from oddsfit.workflow.report.records import Interval, Predictor, Ratio
+from oddsfit.workflow.training import Training
 
 LARGEST_LOG = 700.0  # exp overflows a little past this.
+# Rows times coefficients squared, up to which a predictor's test by Firth's likelihood is quick.
+QUICK_TEST = 1e8
 STRAIGHT = 1e-9  # A term is a straight line if it leaves one by less than this share of its range.
+
+
+def lone_terms(design: Design) -> list[Term]:
+    """The terms whose coefficients can be read singly: no part of a curve or an interaction."""
+    gaps = {block.term for block in design.blocks if isinstance(block.number, Gap)}
+    of_numbers = {block.term for block in design.blocks if block.number is not None}
+    uses = Counter(name for term in design.terms if term.name not in gaps for name in term.sources)
+    return [
+        term
+        for term in design.terms
+        if term.name in gaps
+        or (
+            sum(uses[name] for name in term.sources) == 1
+            and (len(term.columns) == 1 or term.name not in of_numbers)
+        )
+    ]
 
 
 class Ratios:
     """Turns a model's coefficients into comparisons that mean something alone."""
 
-    def __init__(self, fitted: Fitted, sample: Sample) -> None:
-        self._fitted, self._design, self._sample = fitted, fitted.design, sample
+    def __init__(self, training: Training) -> None:
+        self._training, fitted = training, training.fitted
+        self._fitted, self._design, self._sample = fitted, fitted.design, training.sample
         estimate, self._scores = fitted.estimate, fitted.outcome.slope_sets
         # The table's own limits and p-values are used wherever they can be: they may be profiles.
         layout = Layout.of(self._design, fitted.outcome, fitted.options, estimate, fitted.account.n)
@@ -66,14 +86,25 @@ class Ratios:
             against += [span[0] if full else -1] * len(span[full:])
         singles = self._table[..., 3].take(columns, axis=1).ravel()
         if max(against) < 0 and (len(singles) == 1 or estimate.method == "firth"):
-            # Wald's test fails under separation, so there the profile tests are combined.
-            return float(np.nan_to_num(singles, nan=1.0).min() * len(singles))
+            # Wald's test fails under separation. Bonferroni's bound on the table's tests does not.
+            p = self._ratio_test(columns) if len(singles) > 1 else math.nan
+            return (
+                float(np.nan_to_num(singles, nan=1.0).min() * len(singles)) if math.isnan(p) else p
+            )
         values, covariance = self._differences(np.array(columns), np.array(against))
         se = np.sqrt(covariance.diagonal()).clip(np.finfo(float).tiny ** 0.25)
         solved, _, rank, _ = np.linalg.lstsq(covariance / np.outer(se, se), values / se, 1e-12)
         if rank < len(values):  # As with fewer clusters than terms.
             return float(wald(values, se**2).p.min() * len(values))
         return float(chdtrc(rank, solved @ (values / se)))
+
+    def _ratio_test(self, columns: list[int]) -> float:
+        """The p-value by the penalised likelihood; NaN if that would be slow."""
+        coef = self._fitted.estimate.coef
+        if (self._sample.height + coef.size) * coef.size**2 > QUICK_TEST:
+            return math.nan
+        rows = np.eye(coef.size).reshape(*coef.shape, -1)[:, 1 + np.array(columns)]
+        return Profile(self._training.maximum).test(rows.reshape(-1, coef.size)).p
 
     def _blocks(self, name: str) -> list[tuple[Block, range]]:
         pairs = zip(self._design.blocks, self._design.spans, strict=True)

@@ -64,7 +64,7 @@ class Ratio:
 
 @dataclass(frozen=True)
 class Trace:
-    """One class's probability, or the odds against a typical case, at a predictor's values.
+    """One class's probability, or the odds against the typical value, at a predictor's values.
 
     `at` is the value of the partner, if there is one.
     """
@@ -77,7 +77,7 @@ class Trace:
 
 @dataclass(frozen=True)
 class Effect:
-    """What the model predicts as one column changes, with the others at their typical values."""
+    """The mean prediction as one column changes in every row."""
 
     predictor: Predictor
     partner: Predictor | None

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import InputError
@@ -12,11 +13,11 @@ from oddsfit.core.threads import workers
 from oddsfit.tables.aggregates import Aggregates
 from oddsfit.workflow.coefficients import coefficient_table
 from oddsfit.workflow.plan import Plan, specify
-from oddsfit.workflow.report.effects import MOST_PARTNERS, trace_effects
+from oddsfit.workflow.report.effects import MOST_PARTNERS, Effects, part_of
 from oddsfit.workflow.report.performance import drawn_classes, judge, require_chances
 from oddsfit.workflow.report.predictors import describe_predictors, partners_of
-from oddsfit.workflow.report.ratios import Ratios
-from oddsfit.workflow.report.records import Association, Performance, Report
+from oddsfit.workflow.report.ratios import Ratios, lone_terms
+from oddsfit.workflow.report.records import Association, Performance, Predictor, Report
 from oddsfit.workflow.run import predict_out_of_fold
 from oddsfit.workflow.setup import learn_steps
 from oddsfit.workflow.splits import Splitter
@@ -43,23 +44,23 @@ class Study:
             parts["performance"] = self.performance()
         except InputError as reason:
             parts["why_no_performance"] = str(reason)
-        checks, active = self.training.diagnostics(), set(self.active)
+        design, checks, active = self.fitted.design, self.training.diagnostics(), set(self.active)
         # The terms of a curve or an interaction overlap by design, and are read together.
-        alone = {
-            term.name: term.sources[0]
-            for term in self.fitted.design.terms
-            if all(len(self.columns[name]) == len(term.columns) for name in term.sources)
-        }
+        alone = {term.name: term for term in lone_terms(design)}
         inflated = (each.term for each in checks.vif if each.adjusted**2 > HIGH_INFLATION)
+        readable = [design.names[column] for term in alone.values() for column in term.columns]
+        odds = pl.when(pl.col("term").is_in(readable)).then(
+            pl.col("odds_ratio", "or_low", "or_high")
+        )
         return Report(
             self.fitted,
-            coefficient_table(self.fitted),
+            coefficient_table(self.fitted).with_columns(odds),
             tuple(self.class_sizes.tolist()),
             tuple(self.codes),
             len(self.columns),
             tuple(name for name in self.columns if name not in active),
             checks.events_per_term,
-            tuple(alone[term] for term in inflated if term in alone),
+            tuple(dict.fromkeys(alone[term].sources[0] for term in inflated if term in alone)),
             **parts,
         )
 
@@ -104,13 +105,13 @@ class Study:
         predictors = describe_predictors(
             design, aggregates, list(dict.fromkeys([*names, *partners]))
         )
-        effects = trace_effects(fitted, self.sample, predictors, names, self.codes)
-        ratios, found = Ratios(fitted, self.sample), []
+        effects = Effects(self.training, self.codes)
+        ratios, found = Ratios(self.training), []
         weights = fitted.outcome.row_weights(self.sample.rows)
         for name in names:
             own, curved = ratios.of(predictors[name])
-            traced = tuple(each for each in effects if each.predictor.name == name)
-            p, spread = ratios.p_value(name), self._spread(name, weights)
+            traced = effects.of(predictors[name], predictors)
+            p, spread = ratios.p_value(name), self._spread(predictors[name], weights)
             found.append(Association(predictors[name], p, spread, curved, own, traced))
         return sorted(found, key=lambda each: -each.spread)
 
@@ -150,9 +151,14 @@ class Study:
                 "Fit again with fewer terms or a stronger penalty."
             )
 
-    def _spread(self, name: str, weights: Floats | None) -> float:
-        coef, places = self.fitted.estimate.coef, 1 + np.array(self.columns[name])
+    def _spread(self, predictor: Predictor, weights: Floats | None) -> float:
+        """How much the log-odds change, from row to row, if the predictor is made typical."""
+        design, coef, sample = self.fitted.design, self.fitted.estimate.coef, self.sample
+        columns, part = part_of(design, predictor.name)
         own = np.zeros_like(coef)
-        own[:, places] = coef[:, places]
+        own[:, 1 + columns] = coef[:, 1 + columns]
         scores = self.training.problem.matrix.scores(own)
+        if predictor.partners:  # Without any, its typical part is the same in every row.
+            rows = sample.rows.with_columns(pl.lit(predictor.typical).alias(predictor.name))
+            scores -= part.matrix(rows, sample.height).scores(own.take([0, *(1 + columns)], axis=1))
         return float(np.sqrt(max(np.cov(each, aweights=weights, ddof=0) for each in scores)))
