@@ -4,11 +4,10 @@ import datetime
 import math
 
 from oddsfit.core.results import Label
-from oddsfit.core.words import plural
+from oddsfit.workflow.report.predictors import CALENDAR_STEPS
 from oddsfit.workflow.report.records import Interval, Predictor, Ratio
 
 _EPOCH = datetime.datetime(1970, 1, 1)
-_PERIODS = {7: "1 week", 365: "1 year", 730: "2 years", 1825: "5 years", 3650: "10 years"}
 
 
 def number(value: float, digits: int = 12) -> str:
@@ -98,7 +97,7 @@ def plain(predictor: Predictor, value: float) -> str:
 def step_of(predictor: Predictor) -> str:
     """The difference that a predictor's odds ratio is for: "20", or "1 year"."""
     if predictor.kind == "date":
-        return _PERIODS.get(int(predictor.step), plural(predictor.step, "day"))
+        return CALENDAR_STEPS[predictor.step]
     return number(predictor.step)
 
 

@@ -21,6 +21,7 @@ from oddsfit.workflow.profiles import profiled
 from oddsfit.workflow.setup import MAX_INFERENCE_TERMS, Setup
 
 NO_P = "No p-values or intervals:"
+TOO_NARROW = "the intervals are likely to be too narrow."
 # Past these, one step of Firth's method takes seconds, or 400 MB: coefficients, rows times their
 # square, and rows times the square of the classes.
 MAX_FIRTH_TERMS, MAX_FIRTH_WORK, MAX_FIRTH_ENTRIES = 500, 2e10, 5e7
@@ -201,7 +202,7 @@ def _covariance(plan: Plan, sample: Sample, maximum: Maximum) -> tuple[Floats, l
             raise InputError(f'"{unit}" has one value in the rows used, and clusters need more.')
         notes = [f"{note}, with rows grouped in {count:,} clusters by {unit}."]
         if count < max(FEW_CLUSTERS, len(maximum.parameters)):
-            notes.append(f"With only {count} clusters, the intervals are likely to be too narrow.")
+            notes.append(f"With only {count} clusters, {TOO_NARROW}")
     cases = sample.height if copies is None else copies.sum()
     with np.errstate(all="ignore"):
         if cases > len(maximum.parameters):

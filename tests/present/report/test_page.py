@@ -65,6 +65,7 @@ def test_a_fit_with_no_valid_intervals_claims_none(words, options, reason):
         (FORMULA, {"sampling_weights": "count"}, "The counts are weighted"),
         (FORMULA, {"offset": "children"}, "Added children to each case's log-odds"),
         (FORMULA, {"cluster": "branch"}, "kept them together"),
+        (FORMULA, {"cluster": "children"}, "There are few independent groups"),
         (FORMULA, {"test_size": 0.25}, "On 100 further cases"),
         (FORMULA, {"level": 0.9}, "90% confidence interval"),
         (FORMULA, {"lr_tests": True, "margins": True}, "Average marginal effects"),
@@ -165,6 +166,27 @@ def test_notes_on_reading_quote_no_cell(words, tmp_path):
     text = words(path, target="bad", penalty="ridge", strength=1)
     assert '"patient": read as labels, to keep codes.' in text
     assert not re.search("007000|row 2 has", text)
+
+
+@pytest.mark.parametrize("options", [{"margins": True}, {"penalty": "ridge", "strength": 0.01}])
+def test_a_level_that_one_case_has_is_never_named(words, options):
+    # The first is the reference level, and each separates the classes.
+    frame = LOANS.with_columns(LOANS["region"].clone().scatter([0, 1], ["Abbot [1]", "Zimmer"]))
+    text = words(frame, "bad ~ age + region", **options)
+    assert not re.search("Abbot|Zimmer", text)
+    assert "Did not name or chart 2 levels" in text
+    assert "West vs East" in text
+
+
+def test_a_column_of_names_in_the_formula_is_not_shown(words):
+    frame = LOANS.head(60).with_columns(name=pl.format("person-{}", pl.int_range(60)))
+    for terms in ("name", "name * age"):
+        assert "person-" not in words(frame, f"bad ~ {terms}", penalty="ridge", strength=0.1)
+
+
+def test_times_of_day_get_a_step_shorter_than_a_day(words):
+    frame = LOANS.with_columns(at=pl.datetime(2024, 1, 1) + pl.duration(minutes=4 * pl.col("age")))
+    assert "Being 1 hour later in at" in words(frame, "bad ~ at")
 
 
 def test_a_loaded_model_needs_its_training_table_and_gives_the_same_page(tmp_path):

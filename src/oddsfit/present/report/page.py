@@ -3,8 +3,7 @@
 import base64
 import hashlib
 import os
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib.resources import files
 from typing import Any
 
@@ -18,17 +17,17 @@ from oddsfit.present import charts, figures
 from oddsfit.present.findings import findings_tables, table_cells
 from oddsfit.present.report import drawing
 from oddsfit.present.report.findings import choose_findings
+from oddsfit.present.report.privacy import masking
 from oddsfit.present.suffixes import suffix_of
 from oddsfit.present.summary import fit_lines, left_out, title_of
 from oddsfit.present.text import MAX_ROWS
-from oddsfit.workflow.fitted import Fitted
+from oddsfit.workflow.likelihood import TOO_NARROW
 from oddsfit.workflow.report.records import Report
 from oddsfit.workflow.report.study import Study
 from oddsfit.workflow.run import FILLED_IN
 from oddsfit.workflow.training import Training
 
 _TEMPLATES = files(__package__) / "templates"
-_EXAMPLE = re.compile(r'((?<=to keep codes) like .*| \(row .* has ".*\))\.$', re.DOTALL)
 
 
 def write_report(training: Training, path: str | os.PathLike[str]) -> None:
@@ -41,6 +40,7 @@ def write_report(training: Training, path: str | os.PathLike[str]) -> None:
 def render(report: Report) -> str:
     """The whole page, with its styles and its one script inside it."""
     fitted, outcome = report.fitted, report.fitted.outcome
+    mask = masking(report.unnamed)
     script = (_TEMPLATES / "slider.js").read_text("utf-8")
     context: dict[str, Any] = {
         **vars(report),
@@ -52,9 +52,11 @@ def render(report: Report) -> str:
         "has_intervals": fitted.estimate.covariance is not None,
         "title": title_of(fitted),
         "fit_lines": fit_lines(fitted),
-        "notes": _notes(fitted),
+        "notes": [mask(note) for note in (*left_out(fitted.account), *fitted.notes)],
+        "separated": list(dict.fromkeys(map(mask, fitted.estimate.separated))),
+        "few_clusters": any(note.endswith(TOO_NARROW) for note in fitted.notes),
         "filled_in": FILLED_IN in fitted.notes,
-        "tables": _tables(report),
+        "tables": _tables(report, mask),
         "styles": (_TEMPLATES / "page.css").read_text("utf-8"),
         "script": script,
         "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -72,13 +74,9 @@ def render(report: Report) -> str:
     return _environment().get_template("page.html").render(context)
 
 
-def _notes(fitted: Fitted) -> list[str]:
-    """The model's notes, less the cells that those on reading quote as examples."""
-    notes = [*left_out(fitted.account), *fitted.notes]
-    return [_EXAMPLE.sub(".", note) for note in notes]
-
-
-def _tables(report: Report) -> Iterator[tuple[str, list[list[str]], int, int]]:
+def _tables(
+    report: Report, mask: Callable[[str], str]
+) -> Iterator[tuple[str, list[list[str]], int, int]]:
     """Each table's title, its cells, how many columns are text, and how many rows were cut."""
     fitted, asked = report.fitted, report.fitted.findings
     tables = [
@@ -89,7 +87,9 @@ def _tables(report: Report) -> Iterator[tuple[str, list[list[str]], int, int]]:
     ]
     for title, records, hidden in tables:
         if rows := msgspec.to_builtins(records[:MAX_ROWS]):
-            yield title, *table_cells(rows, fitted.options.level, *hidden), len(records) - len(rows)
+            cells, texts = table_cells(rows, fitted.options.level, *hidden)
+            masked = [[*map(mask, row[:texts]), *row[texts:]] for row in cells]
+            yield title, masked, texts, len(records) - len(rows)
 
 
 def _environment() -> jinja2.Environment:

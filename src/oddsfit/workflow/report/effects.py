@@ -50,7 +50,8 @@ class Effects:
 
     def of(self, predictor: Predictor, others: Mapping[str, Predictor]) -> tuple[Effect, ...]:
         """One effect for each partner, or one in all."""
-        partners = [others[name] for name in predictor.partners[:MOST_PARTNERS]]
+        named = (others[name] for name in predictor.partners[:MOST_PARTNERS])
+        partners = [each for each in named if each.values]
         if not partners:
             return (Effect(predictor, None, tuple(self._traces(predictor, {}))),)
         return tuple(

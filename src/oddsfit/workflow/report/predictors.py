@@ -1,12 +1,14 @@
 """The values at which to show each predictor: round ones from the middle, never a row's own."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Sequence, Set
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
+from oddsfit.core.arrays import Floats
 from oddsfit.tables.aggregates import Aggregates
 from oddsfit.tables.design import Design
 from oddsfit.tables.expressions import Cell
@@ -17,17 +19,21 @@ TAIL = 0.05  # Curves stop short of the extremes, which are single rows and poor
 POINTS = 41  # Enough for a spline to look smooth in a small chart.
 MOST_LEVELS = 12
 FEW_CASES = 10
-CALENDAR_STEPS = (1, 7, 30, 90, 365, 730, 1825, 3650)  # Days.
+CALENDAR_STEPS = {  # In days.
+    1 / 1440: "1 minute", 1 / 144: "10 minutes", 1 / 24: "1 hour", 0.25: "6 hours", 1: "1 day",
+    7: "1 week", 30: "30 days", 90: "90 days", 365: "1 year", 730: "2 years", 1825: "5 years",
+    3650: "10 years",
+}  # fmt: skip
 
 
 def describe_predictors(
-    design: Design, aggregates: Aggregates, names: Sequence[str]
+    design: Design, aggregates: Aggregates, names: Sequence[str], unnamed: Set[str]
 ) -> dict[str, Predictor]:
-    """Each of these columns, from the training rows."""
+    """Each of these columns, from the training rows, less the levels in `unnamed`."""
     replay, found = design.replay(aggregates.rows), {}
     for name in names:
         if name in replay.categories:
-            predictor = _levels(replay.categories[name], replay, aggregates)
+            predictor = _levels(replay.categories[name], replay, aggregates, unnamed)
         else:
             predictor = _numbers(replay.numbers[name], replay, aggregates)
         found[name] = replace(predictor, partners=partners_of(design, name))
@@ -40,14 +46,31 @@ def partners_of(design: Design, name: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(other for each in shared for other in each if other != name))
 
 
-def _levels(category: Category, replay: Replay, aggregates: Aggregates) -> Predictor:
+def single_case_levels(design: Design, aggregates: Aggregates) -> frozenset[str]:
+    """The labels that only one case has. To name one would publish that case's outcome."""
+    replay, cases = design.replay(aggregates.rows), Counter[str]()
+    for category in replay.categories.values():
+        if category.is_text:
+            sizes = _sizes(category, replay, aggregates).tolist()
+            cases.update(dict(zip(map(str, category.levels), sizes, strict=True)))
+    return frozenset(label for label, count in cases.items() if count <= 1)
+
+
+def _sizes(category: Category, replay: Replay, aggregates: Aggregates) -> Floats:
     weight = pl.len() if aggregates.weight is None else aggregates.weight.sum()
     groups = aggregates.rows.group_by(replay.codes(category.name).alias("code"))
     codes, weights = groups.agg(weight.alias("weight")).collect()
-    sizes = np.bincount(codes, weights, len(category.levels))
-    commonest = 1 + np.argsort(-sizes[1:], kind="stable")[: MOST_LEVELS - 1]
-    shown = tuple(category.levels[code] for code in [0, *sorted(commonest)])
-    hidden, rare = len(sizes) - len(shown), int((sizes < FEW_CASES).sum())
+    return np.bincount(codes, weights, len(category.levels)).astype(float)
+
+
+def _levels(
+    category: Category, replay: Replay, aggregates: Aggregates, unnamed: Set[str]
+) -> Predictor:
+    sizes, levels = _sizes(category, replay, aggregates), category.levels
+    codes = [code for code, level in enumerate(levels) if level not in unnamed]
+    commonest = sorted(codes[1:], key=lambda code: -sizes[code])[: MOST_LEVELS - 1]
+    shown = tuple(levels[code] for code in codes[:1] + sorted(commonest))
+    hidden, rare = len(levels) - len(shown), int((sizes < FEW_CASES).sum())
     return Predictor(category.name, "levels", shown, category.fill, hidden=hidden, rare=rare)
 
 

@@ -27,13 +27,15 @@ def lone_terms(design: Design) -> list[Term]:
     """The terms whose coefficients can be read singly: no part of a curve or an interaction."""
     gaps = {block.term for block in design.blocks if isinstance(block.number, Gap)}
     of_numbers = {block.term for block in design.blocks if block.number is not None}
+    bare = {block.term for block in design.blocks if _has_every_level(design, block)}
     uses = Counter(name for term in design.terms if term.name not in gaps for name in term.sources)
     return [
         term
         for term in design.terms
         if term.name in gaps
         or (
-            sum(uses[name] for name in term.sources) == 1
+            term.name not in bare
+            and sum(uses[name] for name in term.sources) == 1
             and (len(term.columns) == 1 or term.name not in of_numbers)
         )
     ]
@@ -81,7 +83,7 @@ class Ratios:
         columns: list[int] = []
         against: list[int] = []
         for block, span in self._blocks(name):
-            full = self._has_every_level(block)
+            full = _has_every_level(self._design, block)
             columns += span[full:]
             against += [span[0] if full else -1] * len(span[full:])
         singles = self._table[..., 3].take(columns, axis=1).ravel()
@@ -109,10 +111,6 @@ class Ratios:
     def _blocks(self, name: str) -> list[tuple[Block, range]]:
         pairs = zip(self._design.blocks, self._design.spans, strict=True)
         return [(block, span) for block, span in pairs if name in block.sources]
-
-    def _has_every_level(self, block: Block) -> bool:
-        """Whether its coefficients are odds, not odds ratios: they stand in for the intercept."""
-        return block.number is None and len(block.cells) == math.prod(self._design.shape_of(block))
 
     def _levels(self, predictor: Predictor, block: Block, span: range) -> Iterator[Ratio]:
         levels = self._design.by_name.categories[predictor.name].levels
@@ -173,6 +171,11 @@ class Ratios:
             return np.asarray(rows[..., plus] - rows[..., minus] * used)
 
         return less(estimate.coef.ravel()), less(less(estimate.covariance).T)
+
+
+def _has_every_level(design: Design, block: Block) -> bool:
+    """Whether its coefficients are odds, not odds ratios: they stand in for the intercept."""
+    return block.number is None and len(block.cells) == math.prod(design.shape_of(block))
 
 
 def _slope(x: Floats, term: Floats) -> float | None:

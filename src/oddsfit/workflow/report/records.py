@@ -145,6 +145,7 @@ class Report:
         codes: The classes that are drawn.
         predictors: How many columns the model uses.
         set_aside: Those whose coefficients a penalty made zero.
+        unnamed: The levels that only one case has, which the page must not show.
         inflated: The predictors that the others nearly determine.
     """
 
@@ -156,6 +157,7 @@ class Report:
     set_aside: tuple[str, ...]
     events_per_term: float | None
     inflated: tuple[str, ...]
+    unnamed: frozenset[str]
     associations: tuple[Association, ...] = ()
     why_no_associations: str = ""
     performance: Performance | None = None

@@ -15,7 +15,7 @@ from oddsfit.workflow.coefficients import coefficient_table
 from oddsfit.workflow.plan import Plan, specify
 from oddsfit.workflow.report.effects import MOST_PARTNERS, Effects, part_of
 from oddsfit.workflow.report.performance import drawn_classes, judge, require_chances
-from oddsfit.workflow.report.predictors import describe_predictors, partners_of
+from oddsfit.workflow.report.predictors import describe_predictors, partners_of, single_case_levels
 from oddsfit.workflow.report.ratios import Ratios, lone_terms
 from oddsfit.workflow.report.records import Association, Performance, Predictor, Report
 from oddsfit.workflow.run import predict_out_of_fold
@@ -61,6 +61,7 @@ class Study:
             tuple(name for name in self.columns if name not in active),
             checks.events_per_term,
             tuple(dict.fromkeys(alone[term].sources[0] for term in inflated if term in alone)),
+            self.unnamed,
             **parts,
         )
 
@@ -73,6 +74,12 @@ class Study:
     def codes(self) -> list[int]:
         """The classes to draw: the event, or the commonest."""
         return drawn_classes(self.class_sizes)
+
+    @cached_property
+    def unnamed(self) -> frozenset[str]:
+        """The levels that only one case has. A row with a sampling weight is one case."""
+        weight = None if self.fitted.options.sampling_weights else self.fitted.outcome.weight
+        return single_case_levels(self.fitted.design, Aggregates(self.sample.rows, weight))
 
     @cached_property
     def columns(self) -> dict[str, list[int]]:
@@ -97,14 +104,19 @@ class Study:
         fitted, design = self.fitted, self.fitted.design
         self._check_estimate()
         names = self.active[:MOST_PREDICTORS] if names is None else names
-        if not names:
-            why = "The penalty set every predictor aside" if self.columns else "The model has none"
-            raise InputError(f"There is no predictor to show. {why}.")
         partners = [other for name in names for other in partners_of(design, name)[:MOST_PARTNERS]]
+        wanted = list(dict.fromkeys([*names, *partners]))
         aggregates = Aggregates(self.sample.rows, fitted.outcome.weight)
-        predictors = describe_predictors(
-            design, aggregates, list(dict.fromkeys([*names, *partners]))
-        )
+        predictors = describe_predictors(design, aggregates, wanted, self.unnamed)
+        if not (names := [name for name in names if predictors[name].values]):
+            why = "Each level belongs to one case"
+            if not wanted:
+                why = (
+                    "The penalty set every predictor aside"
+                    if self.columns
+                    else "The model has none"
+                )
+            raise InputError(f"There is no predictor to show. {why}.")
         effects = Effects(self.training, self.codes)
         ratios, found = Ratios(self.training), []
         weights = fitted.outcome.row_weights(self.sample.rows)
