@@ -78,9 +78,7 @@ class Dense(Matrix):
         size = 1 + self.shape[1]
         return rows * size * (costs.GATHERED_ENTRY + size * costs.PRODUCT / (4 if rough else 2))
 
-    def scaled_rows(
-        self, rows: Indices, weights: Floats, rough: bool = False
-    ) -> Iterator[tuple[slice, Floats]]:
+    def _scaled_rows(self, rows: Indices, weights: Floats, rough: bool) -> Iterator[Floats]:
         """Runs of the rows [1, x], each times the root of its weight, in one reused buffer."""
         size = 1 + self.shape[1]
         run = min(_GRAM_ROWS, max(self.shape[0] // 32, 8 * _LONG_BLOCK // size, size // 2))
@@ -92,7 +90,7 @@ class Dense(Matrix):
             chosen = rows[part]
             out = space[: len(chosen) * size].reshape((-1, size), order=self._layout)
             copy_rows(self._lines, chosen, np.sqrt(weights[part]), out)
-            yield part, out
+            yield out
 
     def row_products(self, weights: Floats) -> Floats:
         """X diag(weights) X', of shape (n, n), without the column of ones."""
@@ -151,7 +149,7 @@ class Dense(Matrix):
             gram = np.zeros((size, size))
             narrow_gram(self._lines, rows, np.sqrt(weights), np.empty((size, _TILE_ROWS)), gram)
             return gram
-        products = (scaled.T @ scaled for _, scaled in self.scaled_rows(rows, weights, rough))
+        products = (scaled.T @ scaled for scaled in self._scaled_rows(rows, weights, rough))
         return reduce(iadd, products, next(products).astype(np.float64, copy=False))
 
     def _power_sums(self, weights: Floats) -> Floats:

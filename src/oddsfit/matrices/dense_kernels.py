@@ -25,7 +25,7 @@ class Copier(Protocol):
         """out[i] = scale[i] * [1, X[rows[i]] - centre], with `out` in the order of X."""
 
     def copy_columns(self, rows: Indices, scale: Floats, out: Floats) -> None:
-        """The transpose of that, into the first columns of a row-major `out` (1 + p, length)."""
+        """The transpose of that, into the first columns of `out` (1 + p, length)."""
 
 
 class RowMajor(NamedTuple):
@@ -94,7 +94,7 @@ class ColumnMajor(NamedTuple):
 
     def copy_columns(self, rows: Indices, scale: Floats, out: Floats) -> None:
         count, length = len(rows), out.shape[1]
-        consecutive = True
+        consecutive = out.strides[1] == out.itemsize
         for i in range(count):
             out[0, i] = scale[i]
             consecutive &= rows[i] == rows[0] + i
@@ -107,6 +107,8 @@ class ColumnMajor(NamedTuple):
                     store(out, (1 + column) * length + at, count - at, scaled)
                 continue
             start, centre = column * self.n, self.centre[column]
+            for at in range(0, count, WIDTH):
+                prefetch(self.values, start + rows[at] + count)
             for i in range(count):
                 out[1 + column, i] = scale[i] * (self.values[np.uint64(start + rows[i])] - centre)
 

@@ -20,8 +20,8 @@ from oddsfit.matrices.sparse_kernels import (
     power_sums,
 )
 
-# A column this many times further from zero than it is wide loses four digits of its variance.
-_FAR = 100
+# A column this many times further from zero than it is wide loses two digits of its variance.
+_FAR = 10
 
 
 def _unsigned(indices: Indices) -> Indices:
@@ -49,11 +49,9 @@ class Sparse(Matrix):
         n, p = self.shape
         if self.entries < n or not n:
             return self
-        if not np.abs(self.X.data[: self.X.indptr[1]]).max(initial=0) > _FAR:
-            return self
         probes = self.X[probe_rows(n)].toarray()
         low, high = probes.min(axis=0), probes.max(axis=0)
-        far = np.abs(low) > _FAR * np.maximum(high - low, 1)
+        far = np.abs(low) > _FAR * np.where(high > low, high - low, 1)  # Flags and counts tie.
         if not far.any():
             return self
         X = self.X.astype(np.float64)

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsfit.core.arrays import Floats, Indices
-from oddsfit.core.compiled import kernel
+from oddsfit.core.compiled import kernel, subroutine
 from oddsfit.core.simd import WIDTH, load, splat, store
+from oddsfit.matrices.dense_kernels import Copier
 from oddsfit.matrices.kernels import Storage
 
 _ONE, _TWO = np.uint64(1), np.uint64(2)
@@ -76,6 +77,12 @@ class CompressedRowsByLanes(NamedTuple):
                     store(gradient, place, left, load(gradient, place, left) + change)
 
 
+@subroutine
+def _is_level(code: int) -> float:
+    """1 for a level and 0 for -1, by arithmetic: the processor could not predict a branch."""
+    return float(1 + (code >> 31))
+
+
 class Codes(NamedTuple):
     """For each row and factor, the one column that is 1, or -1 where none is."""
 
@@ -87,14 +94,14 @@ class Codes(NamedTuple):
             for factor in range(len(self.codes)):
                 for i in range(count):
                     code = self.codes[factor, np.uint64(first + i)]
-                    scores[k, i] += coef[k, np.uint64(self.base + code)] * (code >= 0)
+                    scores[k, i] += coef[k, np.uint64(self.base + code)] * _is_level(code)
 
     def backward(self, residual: Floats, gradient: Floats, first: int, count: int) -> None:
         for k in range(len(gradient)):
             for i in range(count):
                 for factor in range(len(self.codes)):
                     code = self.codes[factor, np.uint64(first + i)]
-                    gradient[k, np.uint64(self.base + code)] += residual[k, i] * (code >= 0)
+                    gradient[k, np.uint64(self.base + code)] += residual[k, i] * _is_level(code)
 
 
 class SideBySide(NamedTuple):
@@ -153,22 +160,31 @@ def power_sums(
 
 
 @kernel
-def coded_half_gram(codes: Indices, rows: Indices, scaled: Floats, out: Floats) -> None:
-    """As `half_gram`, for the coded columns' products with each other and with dense ones.
+def coded_half_gram(
+    dense: Copier, codes: Indices, rows: Indices, weights: Floats, tile: Floats, out: Floats
+) -> None:
+    """As `half_gram`, for the coded columns' products with each other and with the dense ones.
 
-    `scaled` holds the dense part of the rows, [1, x] times the root of the weight.
+    `tile` is scratch space for rows [1, x] times their weight.
     """
-    width = scaled.shape[1]
-    for i in range(len(rows)):
-        root = scaled[i, 0]
+    length, width = tile.shape
+    for start in range(0, len(rows), length):
+        stop = start + length if start + length < len(rows) else len(rows)
+        dense.copy_columns(rows[start:stop], weights[start:stop], tile.T)
+        for i in range(stop - start):
+            row, weight = np.uint64(rows[start + i]), tile[i, 0]
+            for factor in range(len(codes)):
+                code = codes[factor, row]
+                present = _is_level(code)
+                line = width + code
+                for at in range(0, width, WIDTH):
+                    place, left = line * len(out) + at, width - at
+                    change = present * load(tile, i * width + at, left)
+                    store(out, place, left, load(out, place, left) + change)
+                out[np.uint64(line), np.uint64(line)] += present * weight / 2
         for factor in range(len(codes)):
-            code = codes[factor, rows[i]]
-            if code < 0:
-                continue
-            column = np.uint64(width + code)
-            for j in range(width):
-                out[column, j] += root * scaled[i, j]
-            out[column, column] += root * root / 2
             for other in range(factor):
-                partner = codes[other, rows[i]]
-                out[column, np.uint64(width + partner)] += root * root * (partner >= 0)
+                for i in range(start, stop):
+                    one, two = codes[factor, np.uint64(rows[i])], codes[other, np.uint64(rows[i])]
+                    both = weights[i] * _is_level(one | two)
+                    out[np.uint64(width + one), np.uint64(width + two)] += both

@@ -12,6 +12,9 @@ from oddsfit.matrices.dense import Dense
 from oddsfit.matrices.kernels import Storage
 from oddsfit.matrices.sparse_kernels import Codes, SideBySide, coded_half_gram
 
+# Few enough for their dense part to stay in the nearest cache.
+_TILE_ROWS = 128
+
 
 class Categorical(NamedTuple):
     """`width` indicator columns. For each row and factor, `codes` names the one that is 1.
@@ -77,9 +80,9 @@ class Stacked(Matrix):
     def _gram(self, rows: Indices, weights: Floats, rough: bool) -> Floats:
         half = np.zeros((1 + self.shape[1],) * 2)
         size = 1 + self.dense.shape[1]
-        for part, scaled in self.dense.scaled_rows(rows, weights):
-            half[:size, :size] += scaled.T @ scaled / 2
-            coded_half_gram(self._codes.codes, rows[part], scaled, half)
+        tile = np.empty((_TILE_ROWS, size))
+        coded_half_gram(self.dense._lines, self._codes.codes, rows, frozen(weights), tile, half)
+        half[:size, :size] = self.dense._gram(rows, weights, rough) / 2
         return half + half.T
 
     def _power_sums(self, weights: Floats) -> Floats:

@@ -4,6 +4,7 @@ import math
 
 from oddsfit.matrices import Loss, RowLoss
 from oddsfit.solvers.conjugate import Conjugate
+from oddsfit.solvers.diagonal import Scaled
 from oddsfit.solvers.reused import Explicit, Kronecker, hessian_price, kronecker_price
 from oddsfit.solvers.steps import Curvature, Point, Step
 from oddsfit.solvers.terms import Terms
@@ -14,6 +15,12 @@ _CHEAP = 12
 _ALWAYS_FITS = 2048
 # Seconds that are not worth the risk of a method with a weaker grip on zeros and bounds.
 _NO_TIME = 5e-3
+# For dense input that defeats conjugate gradients, a Hessian up to this side (200 MB) is allowed.
+_LAST_RESORT = 5000
+# L-BFGS that needs more passes than this is losing to the problem's conditioning.
+_MOST_QUICK_PASSES = 400
+# So many shortened steps count against a method as much as a whole Hessian's price.
+_STUMBLES = 10
 
 
 def _fits(side: int, loss: RowLoss) -> bool:
@@ -38,6 +45,7 @@ class _Ladder(Curvature):
     def step(self, point: Point, terms: Terms, goal: float) -> Step:
         if terms is not self._terms:
             self._terms, self._limit = terms, self._loss.passes + self._price
+        self._limit -= self._price / _STUMBLES if 0 < point.length < 1 else 0
         if self._loss.passes > self._limit + (2 * self._price if self._nearly_there else 0):
             self._method = self._then
         before = self._method.iterations
@@ -54,22 +62,23 @@ class _Ladder(Curvature):
 
 
 def choose_curvature(loss: Loss, terms: Terms) -> Curvature:
-    """The Hessian where it is cheap; else a Kronecker product or conjugate gradients first."""
+    """The Hessian where it is cheap; else L-BFGS or conjugate gradients first."""
     if not isinstance(loss, RowLoss) or hessian_is_cheap(loss):
         return Explicit(loss, terms.smooth)
     classes, size = loss.shape
-    fits = _fits(classes * size, loss)
-    price = hessian_price(loss)
-    if classes > 1 and terms.smooth and _fits(size, loss) and kronecker_price(loss) <= 4 * _CHEAP:
-        if fits:
-            return _Ladder(loss, Kronecker(loss), Explicit(loss, terms.smooth), price)
-        return _Ladder(loss, Kronecker(loss), Conjugate(loss), 500)
-    # Dense columns tend to be correlated, and then only the Hessian tells which should be zero.
+    fits, price = _fits(classes * size, loss), hessian_price(loss)
     dense = loss.entries >= loss.rows * (size - 1) / 2
+    explicit = Explicit(loss, terms.smooth)
+    # Dense columns tend to be correlated, and then only the Hessian tells which should be zero.
     if fits and not terms.smooth and (dense or price * loss.pass_seconds <= _NO_TIME):
-        return Explicit(loss, terms.smooth)
-    return (
-        _Ladder(loss, Conjugate(loss), Explicit(loss, terms.smooth), price)
-        if fits
-        else Conjugate(loss)
-    )
+        return explicit
+    last_resort = fits or (dense and classes * size <= _LAST_RESORT)
+    sure = _Ladder(loss, Conjugate(loss), explicit, price) if last_resort else Conjugate(loss)
+    quick: Curvature
+    if classes > 1 and terms.smooth and _fits(size, loss) and kronecker_price(loss) <= 4 * _CHEAP:
+        quick = Kronecker(loss)
+    elif terms.smooth and terms.ridged:
+        quick = Scaled(loss)
+    else:
+        return sure
+    return _Ladder(loss, quick, explicit if fits else sure, min(price, _MOST_QUICK_PASSES))

@@ -9,42 +9,19 @@ import numpy as np
 
 from oddsfit.core.arrays import Floats, Mask
 from oddsfit.matrices import RowLoss
-from oddsfit.solvers.factor import unit_scale
+from oddsfit.solvers.diagonal import Diagonal
+from oddsfit.solvers.problem import Accuracy
 from oddsfit.solvers.steps import Curvature, Point, Step
 from oddsfit.solvers.terms import Terms
 
 # Far from the optimum, a step that leaves this share of the preconditioned residual is enough.
 _FORCING = 0.05
-# The flattest direction allowed for when bounding the gap, relative to the Hessian's diagonal.
-_FLATTEST = 1e-4
 # The outer iteration starts conjugate gradients again from wherever this many have reached.
 _MOST_PRODUCTS = 1000
+# The share of the diagonal added to the Hessian after a step that went too far.
+_DAMPING = 1e-3
 # The preconditioner is rebuilt at steps 2, 4, 8 and so on, if some score has just moved this far.
 _DIAGONAL_DRIFT = 1.5
-
-
-class _Diagonal:
-    """The Hessian's diagonal once the columns are centred on their curvature-weighted means."""
-
-    def __init__(self, loss: RowLoss, terms: Terms) -> None:
-        mass, (mean, variance) = loss.diagonal()
-        if len(terms.fixed) and terms.fixed[0] == 0:  # No intercept can absorb a mean.
-            mean, variance = 0 * mean, variance + mean**2
-        self.values = np.hstack([mass, mass * variance]).ravel() + terms.l2
-        self.inverse = unit_scale(self.values) ** 2
-        self._mean = np.hstack([0 * mass, mean])
-        self._gauge = terms.gauge / terms.shape[0] if terms.shape[0] > 1 else None
-
-    def centred(self, residual: Floats) -> Floats:
-        table = residual.reshape(self._mean.shape)
-        return np.ravel(table - self._mean * table[:, :1])
-
-    def solve(self, centred: Floats, inverse: Floats) -> Floats:
-        table = (centred * inverse).reshape(self._mean.shape)
-        table[:, 0] -= np.vecdot(self._mean, table)
-        if self._gauge is not None:
-            table -= table.sum(axis=0) * self._gauge
-        return table.ravel()
 
 
 class Conjugate(Curvature):
@@ -53,17 +30,17 @@ class Conjugate(Curvature):
     def __init__(self, loss: RowLoss) -> None:
         self._loss = loss
         self._damping = 0.0
-        self._diagonal: _Diagonal | None = None
+        self._diagonal: Diagonal | None = None
 
     def sharpen(self) -> bool:
-        self._damping = 10 * self._damping + 1e-3
+        self._damping = 10 * self._damping + _DAMPING
         return self._damping < 1
 
     def step(self, point: Point, terms: Terms, goal: float) -> Step:
         self.iterations += 1
         due = self.iterations.bit_count() == 1 and point.drift > _DIAGONAL_DRIFT
         if self._diagonal is None or due or point.drift == math.inf or point.length < 1:
-            self._diagonal = _Diagonal(self._loss, terms)
+            self._diagonal = Diagonal(self._loss, terms)
         diagonal = self._diagonal
         slope = terms.gradient(point.coef, point.gradient)
         free, box = terms.lower < terms.upper, None
@@ -76,26 +53,31 @@ class Conjugate(Curvature):
             leaving = inside & ((alone <= low) | (alone >= high))
             direction = np.where(leaving, alone.clip(low, high) - point.coef, 0)
             free = (inside | (slope != 0)) & ~leaving
-            self._damping = max(self._damping, 1e-3) * (0.25 if point.length == 1 else 4)
-            self._damping = min(self._damping, 1.0)
+            # Columns that are copies of each other leave flat directions, which end only at a kink.
+            eased = self._damping / 4 if point.length == 1 else max(4 * self._damping, _DAMPING)
+            self._damping = min(eased, 1.0)
         elif point.length >= 1:
             self._damping = 0.0
         solved, remaining = self._solve(slope, free, diagonal, terms, point, goal)
         direction += solved
         gain = -float(slope @ direction) / 2
-        return Step(direction, gain, remaining + gain * self._error(point, terms), 2.0, box, True)
+        if terms.smooth:
+            remaining += gain * self._error(point, gain)
+        else:  # The step may be cut short by kinks, so it is given no credit.
+            centred = diagonal.centred(slope) * (slope != 0)
+            remaining = max(gain, float((centred * diagonal.worst_case) @ centred))
+        return Step(direction, gain, remaining, 2.0, box, True)
 
-    def _error(self, point: Point, terms: Terms) -> float:
+    def _error(self, point: Point, gain: float) -> float:
         """The share of a step's gain that the quadratic model may leave behind."""
-        if not terms.smooth:
-            return 10.0
-        return math.expm1(min(point.drift, 1)) ** 2 if point.length == 1 else 3.0
+        sure = point.length == 1 and gain <= Accuracy.gap * point.loss
+        return math.expm1(min(point.drift, 1)) ** 2 if sure else 1.0
 
     def _solve(
         self,
         slope: Floats,
         free: Mask,
-        diagonal: _Diagonal,
+        diagonal: Diagonal,
         terms: Terms,
         point: Point,
         goal: float,
@@ -104,10 +86,7 @@ class Conjugate(Curvature):
         multiply = self._loss.multiplier()
         ridge = terms.l2 + self._damping * diagonal.values
         inverse = diagonal.inverse * free
-        # No direction is flatter than the ridge, so a residual r hides at most r' r / (2 l2).
-        floor = np.maximum(terms.l2, (_FLATTEST if terms.smooth else 0.1) * diagonal.values)
-        floor[:: terms.shape[1]] = diagonal.values[:: terms.shape[1]]
-        worst_case = unit_scale(2 * floor) ** 2 * free
+        worst_case = diagonal.worst_case * free
         solution, search = np.zeros(len(slope)), np.zeros(len(slope))
         residual = -slope * free
         gain, size, first_size, hidden = 0.0, math.inf, 0.0, 0.0
@@ -117,7 +96,7 @@ class Conjugate(Curvature):
             size, last_size = float(residual @ solved), size
             first_size = first_size or size
             hidden = float((centred * worst_case) @ centred)
-            finishing = gain * self._error(point, terms) < goal / 2 and gain > 0
+            finishing = terms.smooth and gain * self._error(point, gain) < goal / 2
             forcing = (
                 _FORCING * min(1, math.sqrt(gain / point.loss) * 10) if terms.smooth else _FORCING
             )

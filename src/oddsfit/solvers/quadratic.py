@@ -67,14 +67,21 @@ class Quadratic:
         coef, slope = start.copy(), gradient.copy()
         limits = terms.l1, terms.lower, terms.upper
         _descend(self._hessian, slope, coef, *limits, _SWEEPS)
+        gain = -np.inf
         for _ in range(_MOST_ROUNDS):
             moved = self._face.minimise(coef, *terms.orthant(coef, slope))
             moved_slope = slope + self._hessian @ (moved - coef)
-            gain = gain_at(moved, moved_slope)
-            if sound := gain >= 0.99 * gain_at(coef, slope) - goal:
-                coef, slope = moved, moved_slope
-            else:
+            last_gain, gain = gain, gain_at(moved, moved_slope)
+            if gain < 0.99 * gain_at(coef, slope) - goal:
                 self._face.distrust()
-            if _descend(self._hessian, slope, coef, *limits, 1) <= 1e-6 * max(gain, goal) and sound:
+                gain = last_gain
+                continue
+            coef, slope = moved.copy(), moved_slope
+            little = 1e-6 * max(gain, goal)
+            if _descend(self._hessian, slope, coef, *limits, 1) > little:
+                continue
+            # A parameter that barely leaves its kink may yet go far along with its correlates.
+            at_kinks = (moved == 0) | (moved == terms.lower) | (moved == terms.upper)
+            if gain - last_gain <= little or (coef == moved)[at_kinks].all():
                 break
         return coef, max(gain_at(coef, slope), 0.0)

@@ -7,8 +7,10 @@ import numpy as np
 
 from oddsfit.core.arrays import Floats
 from oddsfit.matrices import Hessian, Loss, RowLoss, costs
+from oddsfit.solvers.brake import Brake
 from oddsfit.solvers.factor import SMALL_PIVOT
 from oddsfit.solvers.models import Model, SmoothModel, hessian_model, kronecker_inverse
+from oddsfit.solvers.problem import Accuracy
 from oddsfit.solvers.steps import Curvature, Point, Step
 from oddsfit.solvers.terms import Terms
 
@@ -41,6 +43,7 @@ class Reused(Curvature):
         self._age = 0  # passes since it was built
         self._staleness = 0.0  # drift since it was built
         self._last_gain = math.inf
+        self._brake = Brake()
 
     def step(self, point: Point, terms: Terms, goal: float) -> Step:
         if point.coef is not self._coef:
@@ -59,14 +62,14 @@ class Reused(Curvature):
             and self._age >= max(self._price, 1)
             and self._too_slow(step, goal)
         ):
-            self._blame(point, step)
+            self._blame(point, step.gain)
             self._rebuild(terms)
             step = self._propose(point, terms, goal)
         self._terms, self._last_gain = terms, step.gain
         return step
 
     def _rebuild(self, terms: Terms) -> None:
-        self.iterations += 1
+        self.iterations += not self._brake.strength  # A damped step is not one of Newton's.
         self._age, self._staleness = 0, 0.0
         self._look()
         self._model = self._remodel(terms)
@@ -76,7 +79,7 @@ class Reused(Curvature):
         direction, gain, promised, _, box, _ = self._model.step(point, terms, goal)
         doubt = self._doubt * math.exp(min(self._staleness, _MOST_STALENESS))
         remaining = promised * doubt
-        if self._doubt == 1 and point.length == 1:
+        if self._doubt == 1 and point.length == 1 and remaining <= Accuracy.gap * point.loss:
             # An exact Hessian errs only by the drift since it was built, and along this step.
             remaining *= min(math.expm1(min(self._staleness + point.drift, 1)) ** 2, 1)
         return Step(direction, gain, remaining, doubt, box, costly=self._price == 0)
@@ -99,7 +102,7 @@ class Reused(Curvature):
     def _remodel(self, terms: Terms) -> Model:
         """A model from the curvature in hand."""
 
-    def _blame(self, point: Point, step: Step) -> None:
+    def _blame(self, point: Point, gain: float) -> None:
         """Progress has been slow, and a new model is about to be built."""
 
 
@@ -107,7 +110,7 @@ def _first_share(loss: RowLoss) -> float:
     """The share of the rows from which to estimate curvature."""
     affordable = _BUDGET * loss.pass_seconds / loss.hessian_seconds(1, rough=True)
     share = max(_ROWS_A_COLUMN * loss.shape[1] / loss.rows, affordable)
-    worthwhile = share < 0.5 and loss.hessian_seconds(1, rough=False) > 4 * costs.CALL
+    worthwhile = share < 0.5 and loss.hessian_seconds(1, rough=False) > 8 * costs.CALL
     return share if worthwhile and not loss.has_rare_columns else 1.0
 
 
@@ -139,6 +142,17 @@ class Explicit(Reused):
             large = loss.hessian_seconds(1, False) > 40 * costs.CALL
             self._resize(_first_share(loss), smooth and large and loss.shape[1] > _ROUGH_COLUMNS)
 
+    def step(self, point: Point, terms: Terms, goal: float) -> Step:
+        if point.coef is not self._coef and self._brake.adjust(point.length):
+            self._resize(1, rough=False)
+            self._model = None
+        step = super().step(point, terms, goal)
+        if self._brake.strength and step.gain <= goal:
+            self._brake.strength, self._model = 0.0, None
+            step = super().step(point, terms, goal)
+        self._brake.last_step = step
+        return step._replace(remaining=math.inf) if self._brake.strength else step
+
     def sharpen(self) -> bool:
         if self._age == 0 and self._doubt == 1:
             return False
@@ -154,7 +168,7 @@ class Explicit(Reused):
             step = self._loss.pass_seconds + (
                 solving if self._smooth else 6 * solving + 3 * costs.CALL
             )
-            self._cost = seconds / step if seconds > 4 * costs.CALL else 0.0
+            self._cost = seconds / step if seconds > 4 * costs.CALL or self._share < 1 else 0.0
 
     @property
     def _price(self) -> float:
@@ -167,17 +181,17 @@ class Explicit(Reused):
     def _remodel(self, terms: Terms) -> Model:
         while True:
             least_pivot = _ROUGH_PIVOT if self._rough else SMALL_PIVOT if self._share < 1 else None
-            if model := hessian_model(self._hessian.matrix, terms, least_pivot):
+            if model := hessian_model(self._brake.apply(self._hessian.matrix), terms, least_pivot):
                 return model
             self._resize(self._share if self._rough else 1, rough=False)
             self._age, self._staleness = 0, 0.0
             self._look()
 
-    def _blame(self, point: Point, step: Step) -> None:
+    def _blame(self, point: Point, gain: float) -> None:
         """Far from the optimum any Hessian is soon out of date. Near it, blame the sample."""
         if self._staleness < _FRESH or point.length < 1:
             self._resize(4 * self._share, self._rough and self._share < 1)
-        elif step.gain < 1e-3 * point.loss:
+        elif gain < 1e-3 * point.loss:
             self._resize(2 * self._share, self._rough)
 
 

@@ -17,7 +17,7 @@ from oddsfit.solvers.newton import Newton
 from oddsfit.solvers.problem import Accuracy, Penalty, Solution
 from oddsfit.solvers.terms import Terms
 
-# X X' costs about a pass for each 25 rows. Past this, one fit by conjugate gradients is done sooner.
+# X X' costs about a pass for each 25 rows. Past this, one fit by L-BFGS is done sooner.
 _MOST_ROWS = 800
 # Columns for each row, below which too little is saved.
 _LEAST_WIDTH = 3

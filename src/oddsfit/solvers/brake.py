@@ -1,0 +1,47 @@
+"""Levenberg-Marquardt damping, for when Newton steps keep going too far.
+
+A direction that only well-fitted rows resist looks flat, and draws a huge step. Shortening the
+whole step then stalls every other direction too; damping holds back only the flat one.
+"""
+
+import numpy as np
+
+from oddsfit.core.arrays import Floats
+from oddsfit.solvers.steps import Step
+
+# One shortened step is common, and harmless.
+_STRIKES = 2
+# Each full step divides the damping by this, and so many in a row release it.
+_EASE, _CALM = 4.0, 5
+
+
+class Brake:
+    """Adds `strength` times the Hessian's diagonal, as it first was, to the Hessian."""
+
+    def __init__(self) -> None:
+        self.strength = 0.0
+        self.last_step: Step | None = None
+        self._diagonal: Floats | None = None
+        self._strikes = self._calm = 0
+
+    def apply(self, hessian: Floats) -> Floats:
+        """The damped Hessian."""
+        if self._diagonal is None:
+            self._diagonal = hessian.diagonal().copy()
+        return hessian + np.diag(self.strength * self._diagonal) if self.strength else hessian
+
+    def adjust(self, length: float) -> bool:
+        """Learn from the part of the last step that was taken. True if the strength has changed."""
+        if self.last_step is None or self._diagonal is None:
+            return False
+        if length >= 1:
+            was, self._calm = self.strength, self._calm + 1
+            self.strength = was / _EASE if self._calm < _CALM else 0.0
+            return was > 0
+        self._strikes, self._calm = self._strikes + 1, 0
+        size = float(self._diagonal @ self.last_step.direction**2)
+        if self._strikes < _STRIKES or not size:
+            return False
+        # Just enough to have made the last step the length that worked.
+        self.strength += (1 / length - 1) * 2 * self.last_step.gain / size
+        return True
