@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 .PHONY: demo test bench
 
 demo: .venv/installed
-	$(BIN)/oddsfit fit examples/penguins.csv --target sex
+	$(BIN)/oddsfit fit examples/penguins.csv --target sex --report report.html
 
 test: .venv/installed-test
 	$(BIN)/ruff check .

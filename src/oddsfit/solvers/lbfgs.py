@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from oddsfit.core.arrays import Floats
 
-# Secant pairs kept. More cost more than the passes that they save.
-_MEMORY = 12
+# Secant pairs kept. More cost more than the passes that they save, and sooner for long vectors.
+_MEMORY, _LONG, _LONG_MEMORY = 12, 50_000, 5
 
 
 class Lbfgs:
@@ -14,7 +14,7 @@ class Lbfgs:
 
     def __init__(self, inverse: Callable[[Floats], Floats]) -> None:
         self._inverse = inverse
-        self._pairs: deque[tuple[Floats, Floats, Floats, float]] = deque(maxlen=_MEMORY)
+        self._pairs: deque[tuple[Floats, Floats, Floats, float]] = deque()
         self._last: tuple[Floats, Floats, Floats] | None = None
 
     def direction(self, coef: Floats, gradient: Floats) -> tuple[Floats, float]:
@@ -42,4 +42,6 @@ class Lbfgs:
             solved_change, inner = solved - self._last[2], float(step @ change)
             if inner > 0 and change @ solved_change > 0:
                 self._pairs.append((step, change, solved_change, inner))
+            if len(self._pairs) > (_MEMORY if len(coef) < _LONG else _LONG_MEMORY):
+                self._pairs.popleft()
         self._last = coef, gradient, solved
