@@ -1,0 +1,8 @@
+"""Run every benchmark that has a target, each in a process of its own."""
+
+import subprocess
+import sys
+
+for name in ["fits", "paths", "descent", "csv_to_table", "against_r", "report"]:
+    print(f"\n## {name}\n", flush=True)
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
