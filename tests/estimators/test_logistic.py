@@ -88,6 +88,14 @@ def test_any_form_of_x_gives_the_same_fit(form):
     assert_allclose(LogisticRegression().fit(form(X), y).predict_proba(form(X)), expected)
 
 
+@pytest.mark.parametrize("dtype", [bool, "int8", "Int64", "boolean", pd.SparseDtype(float, 0)])
+def test_a_frame_may_mix_types(dtype):
+    table = pd.DataFrame(X, columns=NAMES).assign(d=(X[:, 3] > 0) * 1.0)
+    expected = LogisticRegression().fit(table, y).predict_proba(table)
+    table = table.astype(dtype if isinstance(dtype, pd.SparseDtype) else {"d": dtype})
+    assert_allclose(LogisticRegression().fit(table, y).predict_proba(table), expected)
+
+
 def test_float32_stays_float32_unless_rounding_would_spoil_the_fit():
     single = X.astype(np.float32)
     model = LogisticRegression().fit(single, y)

@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from scipy import sparse
 
-from oddsfit.matrices import Dense
+from oddsfit.matrices import Dense, Sparse
 from oddsfit.solvers import Penalty, Problem, solve, solve_path, strongest_penalty
 from tests.oracle import draw_labels, likelihood, mixed_table, violation
 
@@ -67,6 +68,19 @@ def test_units_and_offsets_do_not_change_an_unpenalised_fit(seed, classes):
     assert raw.converged
     assert not raw.unbounded
     assert_allclose(raw.coef[:, 1:] * scale, plain.coef[:, 1:], atol=1e-7)
+
+
+@given(seeds, class_counts, penalties | st.just(Penalty(l2=np.arange(1.0, 201), lower=0.1)))
+def test_empty_sparse_columns_change_nothing(seed, classes, penalty):
+    rng, X, _, y = table(seed, classes)
+    wide = np.zeros((len(y), 200))
+    wide[:, rng.permutation(200)[: X.shape[1]]] = X
+    dense, thin = (
+        solve(Problem(matrix, likelihood(y, classes), penalty))
+        for matrix in (Dense(wide), Sparse(sparse.csr_array(wide)))
+    )
+    assert_allclose(thin.coef, dense.coef, atol=1e-7)
+    assert thin.objective == pytest.approx(dense.objective)
 
 
 @pytest.mark.parametrize("columns", [10, 900])

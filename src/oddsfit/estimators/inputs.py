@@ -24,7 +24,19 @@ _CONVERSION = {
 
 
 def _is_ready(X: Any) -> bool:
-    return type(X) is np.ndarray and X.ndim == 2 and X.size > 0 and X.dtype.char in "fd"
+    usual = type(X) is np.ndarray or type(X) in (sparse.csr_array, sparse.csr_matrix)
+    return usual and X.ndim == 2 and 0 not in X.shape and X.dtype.char in "fd"
+
+
+def _plain_values(X: Any) -> Any:
+    """A frame's numbers, if none of its columns needs a closer look; otherwise X itself."""
+    if nw.dependencies.is_pandas_dataframe(X):
+        dtypes = set(X.dtypes.tolist())
+        if all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in dtypes):
+            return X.to_numpy(np.float32 if dtypes == {np.dtype(np.float32)} else np.float64)
+    elif nw.dependencies.is_polars_dataframe(X) and all(dtype.is_numeric() for dtype in X.dtypes):
+        return X.to_numpy()
+    return X
 
 
 def training_features(estimator: Any, X: Any) -> Any:
@@ -32,6 +44,9 @@ def training_features(estimator: Any, X: Any) -> Any:
     if _is_ready(X) and not hasattr(estimator, "feature_names_in_"):
         estimator.n_features_in_ = X.shape[1]
         return X
+    if (values := _plain_values(X)) is not X and _is_ready(values):
+        validate_data(estimator, X, skip_check_array=True)
+        return values
     return validate_data(estimator, X, **_CONVERSION)
 
 
@@ -54,7 +69,7 @@ def new_features(estimator: Any, X: Any) -> Any:
 
 def converted(X: Any) -> Any:
     """X as a float array or CSR matrix."""
-    values = np.asarray(X)
+    values = _plain_values(X)
     return values if _is_ready(values) else check_array(X, **_CONVERSION)
 
 
@@ -82,6 +97,8 @@ def encode_labels(y: Any, n: int) -> tuple[NDArray[Any], Indices]:
     """The sorted classes, and each row's place among them."""
     if y is None:
         raise InputError("fit requires y to be passed, but the target y is None.")
+    if nw.dependencies.is_into_series(y) and (values := np.asarray(y)).dtype.kind in "biufO":
+        y = values
     if type(y) is not np.ndarray or y.ndim != 1:
         y = column_or_1d(y, warn=True)
     if len(y) != n:
@@ -95,6 +112,13 @@ def encode_labels(y: Any, n: int) -> tuple[NDArray[Any], Indices]:
         whole = y.dtype.kind != "f" or all(label.is_integer() for label in classes.tolist())
         if whole and np.count_nonzero(codes) + np.count_nonzero(y == classes[0]) == n:
             return classes, codes.view(np.int8)
+    if y.dtype.kind in "OU":  # Text is quicker to hash than to sort.
+        distinct = set(labels := y.tolist())
+        if all(type(label) is str for label in distinct):
+            classes = np.array(sorted(distinct), y.dtype)
+            check_classes(classes)
+            places = {label: place for place, label in enumerate(classes.tolist())}
+            return classes, np.fromiter(map(places.__getitem__, labels), np.intp, n)
     check_labels(y)
     classes = np.unique(y)
     check_classes(classes)

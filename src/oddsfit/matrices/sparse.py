@@ -22,6 +22,8 @@ from oddsfit.matrices.sparse_kernels import (
 
 # A column this many times further from zero than it is wide loses two digits of its variance.
 _FAR = 10
+# A solver spends on each column about what a pass spends on this many entries.
+_ENTRIES_A_COLUMN = 10
 
 
 def _unsigned(indices: Indices) -> Indices:
@@ -59,6 +61,15 @@ class Sparse(Matrix):
         shift = np.where(far & (np.bincount(X.indices, minlength=p) == n), low, 0.0)
         X.data -= shift[X.indices]
         return type(self)(X, self.centre + shift)
+
+    def few_columns(self) -> Indices | None:
+        """The columns that have entries, if most have none, as after feature hashing."""
+        p = self.shape[1]
+        if self.entries > _ENTRIES_A_COLUMN * p:
+            return None
+        used = np.zeros(p, bool)
+        used[self.X.indices] = True
+        return used.nonzero()[0] if np.count_nonzero(used) < p / 2 else None
 
     def block(self, rows: Indices | slice) -> Floats:
         return np.asarray(self.X[rows].toarray(), np.float64)

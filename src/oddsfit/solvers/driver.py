@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from oddsfit.core.arrays import Floats
+from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.threads import workers
-from oddsfit.matrices import RowLoss
+from oddsfit.matrices import RowLoss, Sparse
 from oddsfit.solvers import row_space
 from oddsfit.solvers.choice import hessian_is_cheap
 from oddsfit.solvers.newton import Newton
@@ -51,9 +51,33 @@ def _pilot_start(loss: RowLoss, terms: Terms, start: Floats) -> Floats:
     return solution.coef if solution.converged else start
 
 
+def _on_used_columns(
+    problem: AnyProblem,
+    used: Indices,
+    strengths: list[float],
+    accuracy: Accuracy,
+    given: Floats | None,
+) -> Iterator[Solution]:
+    """An empty column's coefficient is as near zero as its bounds allow, and costs no work."""
+    penalty, places = problem.penalty, np.append(0, 1 + used)
+    idle = np.clip(np.zeros(problem.matrix.shape[1]), penalty.lower, penalty.upper)
+    idle[used] = 0
+    cost = float(np.sum(penalty.l1 * np.abs(idle) + penalty.l2 * idle**2 / 2)) if idle.any() else 0
+    part = problem.on_columns(used, penalty.take(used))
+    solutions = _solutions(part, strengths, accuracy, None if given is None else given[:, places])
+    for strength, solution in zip(strengths, solutions, strict=True):
+        coef = np.tile(np.append(0, idle), (len(solution.coef), 1))
+        coef[:, places] = solution.coef
+        objective = solution.objective + strength * cost * len(coef)
+        yield replace(solution, coef=coef, objective=objective)
+
+
 def _solutions(
     problem: AnyProblem, strengths: list[float], accuracy: Accuracy, given: Floats | None
 ) -> Iterator[Solution]:
+    if isinstance(problem.matrix, Sparse) and (used := problem.matrix.few_columns()) is not None:
+        yield from _on_used_columns(problem, used, strengths, accuracy, given)
+        return
     loss, shift = problem.loss()
     terms = Terms.spell_out(problem.penalty, loss.shape, problem.intercept)
     if loss.entries * loss.shape[0] <= _SMALL:

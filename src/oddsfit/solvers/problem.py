@@ -25,6 +25,10 @@ class Penalty:
         """The same penalty, `strength` times as strong."""
         return Penalty(strength * self.l1, strength * self.l2, self.lower, self.upper)
 
+    def take(self, columns: Indices) -> "Penalty":
+        """The penalty of these columns."""
+        return Penalty(*(part[columns] if np.ndim(part) else part for part in vars(self).values()))
+
 
 @dataclass(frozen=True)
 class Problem:
