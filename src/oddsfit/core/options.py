@@ -140,8 +140,8 @@ class FitOptions:
     def _has(self, option: str) -> bool:
         """Whether an option is given: "cv" with any value, "penalty ridge" with that one."""
         name, _, choice = option.partition(" ")
-        value = getattr(self, name)
-        return bool(value == choice if choice else value not in (None, (), False, "none"))
+        value, off = getattr(self, name), "none" if name == "penalty" else None
+        return bool(value == choice if choice else value not in (None, (), False, off))
 
     @property
     def references(self) -> dict[str, str]:

@@ -7,7 +7,7 @@ import msgspec
 import polars as pl
 
 from oddsfit.core.errors import InputError
-from oddsfit.core.findings import Diagnostics
+from oddsfit.core.findings import Diagnostics, Findings
 from oddsfit.model.rows import Reader
 from oddsfit.tables.sample import ROW
 from oddsfit.tables.table import as_pandas
@@ -21,7 +21,7 @@ class Analyses(Reader):
 
     def lr_tests(self, data: Any = None, **reading: Any) -> Any:
         """A frame of term, statistic, df and p: the likelihood ratio for each term's columns."""
-        known = self.fitted.findings.lr_tests
+        known = self._known(data, reading).lr_tests
         return self._frame(known or self._training(data, reading).lr_tests())
 
     def margins(self, data: Any = None, **reading: Any) -> Any:
@@ -30,7 +30,8 @@ class Analyses(Reader):
         A column changes through all its terms: a level against the first, 1 against 0, or else
         per unit. Beyond two classes there is an effect on each class's probability.
         """
-        return self._frame(self.fitted.findings.margins or margins(self._training(data, reading)))
+        known = self._known(data, reading).margins
+        return self._frame(known or margins(self._training(data, reading)))
 
     def contrast(
         self,
@@ -61,7 +62,8 @@ class Analyses(Reader):
 
     def diagnostics(self, data: Any = None, **reading: Any) -> Diagnostics:
         """Events per term, VIF, AUC, calibration and the most influential rows, as a record."""
-        return self.fitted.findings.diagnostics or self._training(data, reading).diagnostics()
+        known = self._known(data, reading).diagnostics
+        return known or self._training(data, reading).diagnostics()
 
     def influence(self, data: Any = None, **reading: Any) -> Any:
         """Each training row's leverage, pearson (residual) and cooks_distance.
@@ -90,6 +92,10 @@ class Analyses(Reader):
         if not self.fitted.findings.optimism:
             raise InputError("Optimism needs a fit with resamples, such as bootstrap=200.")
         return self._frame(self.fitted.findings.optimism)
+
+    def _known(self, data: Any, reading: Mapping[str, Any]) -> Findings:
+        """What the fit found. A table that is given is always read, so a wrong one is refused."""
+        return self.fitted.findings if data is None and not reading else Findings()
 
     def _frame(self, records: Sequence[Any]) -> Any:
         frame = pl.DataFrame(list(msgspec.to_builtins(records)), infer_schema_length=None)

@@ -24,7 +24,7 @@ class _Envelope(msgspec.Struct):
 
 def write_model(fitted: Fitted, path: str | os.PathLike[str]) -> None:
     """Write the file, or leave what was there."""
-    content = {"format": FORMAT, "format_version": VERSION, "model": fitted}
+    content = {"format": FORMAT, "format_version": VERSION, "model": fitted.without_rows()}
     text = msgspec.json.format(msgspec.json.encode(content, enc_hook=np.ndarray.tolist), indent=1)
     # A list of numbers reads better on one line. A JSON string holds no raw line break.
     text = re.sub(rb"\[\n[-+\d\s.,e]+\]", lambda found: b"".join(found[0].split()), text)

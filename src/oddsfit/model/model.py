@@ -177,7 +177,13 @@ class Model(Analyses):
         """One SELECT that adds `probability` to the columns of `table`, with every step in it."""
         from oddsfit.model.sql import to_sql
 
-        return to_sql(self.fitted, dialect, table)
+        query = to_sql(self.fitted, dialect, table)
+        tell(
+            f'"{name}" was written in percent. The query needs fractions there: 0.12 for 12%.'
+            for name, unit in self.fitted.conventions.units
+            if unit == "%" and name in self.fitted.kinds
+        )
+        return query
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as JSON, for `oddsfit.load`."""

@@ -23,6 +23,7 @@ from oddsfit.workflow.plan import check_weights, columns_to_read, usable_rows
 from oddsfit.workflow.scoring import Scorer
 from oddsfit.workflow.splits import Splitter
 from oddsfit.workflow.training import Training
+from oddsfit.workflow.units import check_units
 
 READ_OPTIONS = tuple(each.name for each in fields(ReadOptions))
 
@@ -43,7 +44,7 @@ class Reader:
         self.fitted, self._pandas, self._table = fitted, pandas, table
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_table": None}
+        return vars(self) | {"_table": None, "fitted": self.fitted.without_rows()}
 
     @property
     def has_rows(self) -> bool:
@@ -137,7 +138,7 @@ class Reader:
                 kinds=kinds | fitted.kinds,
                 conventions=fitted.conventions,
             )
-        tell(table.notes)
+        tell([*table.notes, *check_units(fitted, table)])
         return table
 
     def _scorer(self, sample: Sample) -> Scorer:

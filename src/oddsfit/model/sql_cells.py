@@ -1,13 +1,16 @@
 """How SQL reads a table's cells, so that it sees the numbers and levels that `predict` sees."""
 
+import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
 
 from sqlglot import exp
 
 from oddsfit.core.errors import InputError
 from oddsfit.core.results import Label
 from oddsfit.tables.labels import SPACES, fold
+from oddsfit.tables.reading.options import date_marks, number_marks
 from oddsfit.tables.variables import Category, Number, spellings
 
 # Each reads the column `x` as a float, and as NULL where the database holds a stand-in for a gap.
@@ -40,11 +43,19 @@ def literal(value: float) -> exp.Expr:
 class Cells:
     """Reads the columns of the table `t` in one dialect."""
 
-    def __init__(self, dialect: str) -> None:
+    def __init__(self, dialect: str, na: Sequence[str]) -> None:
         self.dialect = dialect
+        self._marks = [mark for mark in number_marks(na) if math.isfinite(mark)]
+        self._days = [(mark - datetime(1970, 1, 1)) / timedelta(1) for mark in date_marks(na)]
 
     def number(self, variable: Number | Category) -> exp.Expr:
-        """A number, or a date in days."""
+        """A number, or a date in days; NULL for a mark of missing, such as -999."""
+        value, dated = self._stored(variable), isinstance(variable, Number) and variable.date
+        for mark in self._days if dated else self._marks:
+            value = exp.Nullif(this=value, expression=literal(mark))
+        return value
+
+    def _stored(self, variable: Number | Category) -> exp.Expr:
         if isinstance(variable, Number) and variable.date:
             if self.dialect not in _DAYS:
                 raise InputError(

@@ -70,6 +70,8 @@ def _curve(
 def poly(x: Argument, degree: Any = 1, raw: Any = False) -> list[Expression]:
     """Orthonormal polynomials by the three-term recurrence, as R's `poly`; or plain powers."""
     degree = x.whole("a degree", degree, 1, MAX_DEGREE)
+    if not isinstance(raw, bool):
+        raise x.error("raw takes True or False")
     if raw:
         return [call("**", x.tree, float(power)) for power in range(1, degree + 1)]
     total = x.aggregates.total

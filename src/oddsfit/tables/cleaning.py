@@ -33,7 +33,7 @@ def learn_variables(
         ),
     ]
     if options.fills:
-        variables = _mark_gaps(variables, specification.target, aggregates)
+        variables = _mark_gaps(variables, specification.target, options.trials, aggregates)
     if options.missing == "regression":
         variables = _with_regressions(variables, aggregates)
     if options.order_by and numbers and options.order_by not in specification.numbers:
@@ -112,11 +112,16 @@ def _with_gaps(variables: list[Variable], aggregates: Aggregates) -> list[str]:
     return [name for name, count in zip(names, gaps, strict=True) if count]
 
 
-def _mark_gaps(variables: list[Variable], target: str, aggregates: Aggregates) -> list[Variable]:
+def _mark_gaps(
+    variables: list[Variable], target: str, trials: str | None, aggregates: Aggregates
+) -> list[Variable]:
     """Mark the columns whose gaps are many enough, and in every class: else they would separate."""
 
     def supported(rows: pl.Expr) -> pl.Expr:
         enough = aggregates.total(rows.cast(pl.Float64)) >= GAPS_FOR_A_TERM
+        if trials:
+            events = pl.col(target)
+            return enough & (rows & (events > 0)).any() & (rows & (events < pl.col(trials))).any()
         return enough & (pl.col(target).filter(rows).n_unique() == pl.col(target).n_unique())
 
     names = _with_gaps(variables, aggregates)

@@ -3,7 +3,7 @@
 import ast
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import reduce
 from typing import Any
 
@@ -49,6 +49,11 @@ def _flag(op: Operation, left: Expression, right: Expression) -> Expression:
     return call("if", call("==", both, both), call("if", call(op, left, right), 1.0, 0.0))
 
 
+def _is_true(x: Expression) -> Expression:
+    """1 unless it is zero, or missing. It is read twice, where `_flag` would read it thrice."""
+    return call("if", call("==", x, 0.0), 0.0, call("if", call("!=", x, 0.0), 1.0))
+
+
 # Outside its domain each function is missing, the same in Polars and in every database.
 _FUNCTIONS: dict[str, Callable[[Expression], Expression]] = {
     "I": lambda x: x,
@@ -60,14 +65,15 @@ _FUNCTIONS: dict[str, Callable[[Expression], Expression]] = {
     "exp": _exp,
     "abs": lambda x: call("abs", x),
 }
-_OPERATORS: dict[type, Callable[[Expression, Expression], Expression]] = {
+_Operator = Callable[[Expression, Expression], Expression]
+_OPERATORS: dict[type, _Operator] = {
     ast.Add: lambda a, b: call("+", a, b),
     ast.Sub: lambda a, b: call("-", a, b),
     ast.Mult: lambda a, b: call("*", a, b),
     ast.Div: lambda a, b: call("/", a, call("unless_zero", b)),
     ast.Pow: _power,
-    ast.BitAnd: lambda a, b: _flag("!=", call("*", a, b), 0.0),
-    ast.BitOr: lambda a, b: _flag("!=", call("+", call("abs", a), call("abs", b)), 0.0),
+    ast.And: lambda a, b: _is_true(call("*", a, b)),
+    ast.Or: lambda a, b: _is_true(call("+", call("abs", a), call("abs", b))),
 }
 _COMPARISONS: dict[type, Operation] = {
     ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!=",
@@ -86,7 +92,8 @@ class _Parser:
 
     def factor(self) -> Factor:
         try:
-            node = ast.parse(re.sub(QUOTED, self._stand_in, self.text), mode="eval").body
+            source = re.sub(rf"{QUOTED}|[&|]", self._stand_in, self.text)
+            node = ast.parse(source, mode="eval").body
             function = self._function(node)
             if isinstance(node, ast.Call) and function in ("C", "factor"):
                 return self._category(node)
@@ -103,7 +110,8 @@ class _Parser:
 
     def _stand_in(self, match: re.Match[str]) -> str:
         if not match[0].startswith("`"):
-            return match[0]
+            # As in R, & and | bind less tightly than comparisons. In Python they bind more.
+            return {"&": " and ", "|": " or "}.get(match[0], match[0])
         self.quoted[name := f"_quoted_{len(self.quoted)}_"] = match[0][1:-1]
         return name
 
@@ -132,15 +140,23 @@ class _Parser:
         allowed = BASES[function].settings
         given = dict(zip(allowed, node.args[1:], strict=False))
         given |= {str(keyword.arg): keyword.value for keyword in node.keywords}
+        if {"df", "knots"} <= given.keys():
+            raise self._error("df and knots each settle the other. Give one")
         try:
-            if len(node.args) - 1 <= len(allowed) and given.keys() <= set(allowed):
+            once = len(given) == len(node.args) - 1 + len(node.keywords)
+            if once and given.keys() <= set(allowed):
                 return {name: ast.literal_eval(value) for name, value in given.items()}
         except (ValueError, TypeError):
             pass
         raise self._error(f"{function} takes a column, then plain values for {', '.join(allowed)}")
 
     def _number(self, node: ast.expr) -> Expression:
-        expression = self._read(node)
+        return self._checked(self._read(node))
+
+    def _bounded(self, join: _Operator, parts: Iterable[Expression]) -> Expression:
+        return reduce(lambda a, b: self._checked(join(a, b)), parts)
+
+    def _checked(self, expression: Expression) -> Expression:
         if size(expression) > MAX_NODES:
             raise self._error("it is too long. Compute it as a column of the table")
         return expression
@@ -160,9 +176,11 @@ class _Parser:
                 return -x if isinstance(x, float) else call("-", 0.0, x)
             case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
                 return _OPERATORS[type(op)](self._number(left), self._number(right))
+            case ast.BoolOp(op, values):
+                return self._bounded(_OPERATORS[type(op)], map(self._number, values))
             case ast.Compare(left, ops, rights) if all(type(op) in _COMPARISONS for op in ops):
                 flags = map(self._compare, ops, [left, *rights], rights)
-                return reduce(lambda a, b: call("*", a, b), flags)
+                return self._bounded(_OPERATORS[ast.Mult], flags)
             case ast.Call(_, [argument], []) if self._function(node) in _FUNCTIONS:
                 return _FUNCTIONS[self._function(node)](self._number(argument))
         raise self._error(

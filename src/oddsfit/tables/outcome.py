@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import polars as pl
+from msgspec.structs import replace
 from numpy.typing import ArrayLike
 from scipy.special import betaln
 
@@ -84,6 +85,20 @@ class Outcome(Record, frozen=True):
             return None
         return pl.col(self.weights).cast(pl.Float64) * self.weight_scale
 
+    def learned_from(self, sample: Sample, options: FitOptions) -> "Outcome":
+        """With the weights' scale and the offset's fill of these rows."""
+        outcome = self
+        if options.sampling_weights:
+            plain = Aggregates(sample.rows)
+            (mean,) = plain.compute([plain.mean(pl.col(options.sampling_weights))])
+            outcome = replace(outcome, weight_scale=1 / mean)
+        if options.offset:
+            weighted = Aggregates(sample.rows, outcome.weight)
+            cells = as_number(options.offset, sample.table.frame.schema[options.offset])
+            (median,) = weighted.compute([weighted.quantile(cells, 0.5)])
+            outcome = replace(outcome, offset=Number(options.offset, median))
+        return outcome
+
     def found(self, rows: pl.LazyFrame) -> pl.Expr:
         """Each row's class, by position; null where it is missing or unknown."""
         return as_codes(self.target, rows.collect_schema()[self.target], self.classes)
@@ -144,13 +159,11 @@ def _floats(rows: pl.LazyFrame, values: pl.Expr) -> Floats:
 
 def learn_outcome(target: str, sample: Sample, options: FitOptions) -> Outcome:
     """The outcome, from rows that have a target, a weight and an offset."""
+    return _with_classes(target, sample, options).learned_from(sample, options)
+
+
+def _with_classes(target: str, sample: Sample, options: FitOptions) -> Outcome:
     aggregates = Aggregates(sample.rows)
-    scale, offset = 1.0, None
-    if options.sampling_weights:
-        scale /= aggregates.compute([pl.col(options.sampling_weights).mean()])[0]
-    if options.offset:
-        cells = as_number(options.offset, sample.table.frame.schema[options.offset])
-        offset = Number(options.offset, *aggregates.compute([cells.median()]))
     if (options.trials or options.ordered) and target in options.references:
         raise InputError(f'"{target}" has no baseline to choose under --trials or --ordered.')
     if options.trials:
@@ -159,7 +172,7 @@ def learn_outcome(target: str, sample: Sample, options: FitOptions) -> Outcome:
             aggregates.compute([(events > 0).any(), (events < pl.col(options.trials)).any()])
         ):
             raise InputError(f'"{target}" counts all trials or none as events. A fit needs both.')
-        return Outcome(target, (0, 1), options.trials, offset=offset, grouped=True)
+        return Outcome(target, (0, 1), options.trials, grouped=True)
     classes, weights = (
         _classes(target, sample, options),
         options.weights or options.sampling_weights,
@@ -167,7 +180,7 @@ def learn_outcome(target: str, sample: Sample, options: FitOptions) -> Outcome:
     if options.strata and len(classes) > 2:
         raise InputError(f'--strata needs two classes, and "{target}" has {len(classes)}.')
     ordered = bool(options.ordered) and len(classes) > 2
-    return Outcome(target, classes, weights, scale, offset, ordered=ordered, strata=options.strata)
+    return Outcome(target, classes, weights, ordered=ordered, strata=options.strata)
 
 
 def _classes(target: str, sample: Sample, options: FitOptions) -> tuple[Label, ...]:

@@ -44,15 +44,22 @@ class Table:
         """Each column's kind: given to `read_table`, it types another file the same way."""
         return {name: kind_of(dtype) for name, dtype in self.frame.schema.items()}
 
+    def notes_for(self, columns: Iterable[str]) -> tuple[str, ...]:
+        """The notes, less those that quote the levels of other columns: names, perhaps."""
+        others = set(self.frame.columns).difference(columns)
+        starts = [(f'"{name}": "', f'"{name}": read "') for name in others]
+        quoting = tuple(start for pair in starts for start in pair)
+        return tuple(note for note in self.notes if not note.startswith(quoting))
+
     def where(self, row: int) -> str:
         """A row of `frame`, as the user would find it: "loans.csv, row 812"."""
         return f"{self.name}, row {self.origin.row_label(int(row))}"
 
     def column(self, name: str) -> pl.Series:
         """The column of that name, or an error that suggests the nearest."""
-        if name not in self.frame.columns:
+        if (column := self.frame.get_column(name, default=None)) is None:
             raise unknown_column(self.name, name, self.origin.columns)
-        return self.frame[name]
+        return column
 
     def original(self) -> pl.DataFrame:
         """Every column of the input as it was, row for row with `frame`."""

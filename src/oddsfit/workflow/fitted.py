@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from msgspec.structs import replace
 
 from oddsfit.core.errors import InputError
 from oddsfit.core.findings import Findings
@@ -61,6 +62,13 @@ class Fitted(Record, frozen=True, kw_only=True, eq=False):
     def _criterion(self, price: float) -> float | None:
         parameters = self.estimate.parameters
         return None if parameters is None else price * parameters - 2 * self.estimate.loglik
+
+    def without_rows(self) -> "Fitted":
+        """As it is handed on: without the influential rows, which only a live model names."""
+        if not (found := self.findings.diagnostics):
+            return self
+        findings = replace(self.findings, diagnostics=replace(found, influential=()))
+        return replace(self, findings=findings)
 
     def require_likelihood(self, purpose: str) -> None:
         """Refuse unless ratios of this model's likelihood are valid tests."""

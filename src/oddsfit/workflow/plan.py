@@ -100,6 +100,14 @@ def _check_columns(specification: Specification, table: Table, options: FitOptio
             raise InputError(f'{flag(option)} names the target, "{name}". Choose another column.')
         if kind_of(table.column(name).dtype) != "number" and option not in LABEL_ROLES:
             raise InputError(f'{table.name}: {flag(option)} needs numbers, and "{name}" has none.')
+    # Folds share out a row's count and resamples renumber strata, so those columns change.
+    for option in ("weights", "strata") if options.bootstrap else ("weights",):
+        others = [name for role, name in options.roles.items() if role not in (option, "cluster")]
+        if (changing := options.roles.get(option)) in {*specification.columns, *others}:
+            raise InputError(
+                f'{flag(option)} names "{changing}", which the model also uses otherwise. '
+                "Copy the column under another name."
+            )
     if options.order_by is not None:
         order = table.column(options.order_by)
         if order.name == target or kind_of(order.dtype) == "text" or not order.count():

@@ -38,7 +38,8 @@ def run_fit(table: Table, options: FitOptions) -> Fitted:
     with stage("Fitting"), workers:
         fitted = _fit(table, specification, options)
     account = changed(fitted.account, columns_left_out=left_out)
-    return changed(fitted, account=account, notes=table.notes + fitted.notes)
+    read = table.notes_for([specification.target, *fitted.kinds])
+    return changed(fitted, account=account, notes=read + fitted.notes)
 
 
 def _fit(table: Table, specification: Specification, options: FitOptions) -> Fitted:
@@ -46,7 +47,7 @@ def _fit(table: Table, specification: Specification, options: FitOptions) -> Fit
     sample, account = usable_rows(table, complete, options)
     may_choose_ridge = options.penalty is None and options.solver == "auto" and not options.pca
     # Gaps can leave a wide table no complete row to count terms on.
-    wide = not options.select and len(specification.terms) >= table.frame.height
+    wide = not options.select and len(specification.terms) >= _cases(Sample.of(table), options)
     if may_choose_ridge and wide:
         return _with_ridge(table, specification, options)
 
@@ -54,6 +55,7 @@ def _fit(table: Table, specification: Specification, options: FitOptions) -> Fit
     training, test = sample, None
     if options.test_size:
         training, test = Splitter(sample, plan.outcome, options).test(options.test_size)
+        plan = replace(plan, outcome=plan.outcome.learned_from(training, options))
     n = _cases(training, options)
     design, notes = learn_steps(plan, training)
     if may_choose_ridge and design.width + design.intercept > n:

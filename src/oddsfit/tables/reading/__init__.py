@@ -14,6 +14,7 @@ from typing import Any
 import polars as pl
 
 from oddsfit.core.errors import InputError
+from oddsfit.core.options import flag
 from oddsfit.tables.labels import fold
 from oddsfit.tables.reading import content
 from oddsfit.tables.reading.cells import Source
@@ -29,6 +30,7 @@ __all__ = ["Conventions", "Kind", "ReadOptions", "read_table"]
 _NO_OPTIONS, _NO_CONVENTIONS = ReadOptions(), Conventions()
 # A zip archive (xlsx, ods), and Microsoft's older container (xls).
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_OF_TEXT = ("encoding", "separator")
 
 
 def read_table(
@@ -90,13 +92,15 @@ def read_table(
                 typed.append(typist.typed(column, "text"))
 
     decimal = options.decimal or _only({cells.decimal, *typist.decimals})
-    shown = Conventions(decimal, options.date_order or _only(typist.date_orders), options.na, text)
+    order = options.date_order or _only(typist.date_orders)
+    shown = Conventions(decimal, order, options.na, text, tuple(typist.units.items()))
     origin = Origin(source.names, cells.original, cells.row_label, source.pandas)
     return Table(pl.DataFrame(typed), name, (*source.notes, *skipped, *typist.notes), shown, origin)
 
 
 def _open(data: Any, options: ReadOptions) -> tuple[str, Source]:
     if not isinstance(data, str | os.PathLike):
+        _refuse(options, "The table is a frame", "sheet", "header_row", *_OF_TEXT)
         return "the table", open_frame(data, "the table")
     path = os.fsdecode(data)
     if not path:
@@ -107,15 +111,23 @@ def _open(data: Any, options: ReadOptions) -> tuple[str, Source]:
     if start.startswith(_WORKBOOK_STARTS):
         from oddsfit.tables.reading.workbook import open_workbook
 
+        _refuse(options, f"{name} is a workbook", *_OF_TEXT)
         return name, open_workbook(content.first_bytes(loaded, -1), name, options)
     if options.sheet is not None:
         raise InputError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
     # In text whose first name is PAR1, a printable character would follow.
     if start.startswith(b"PAR1") and start[4:] < b" " and start[4:] not in b"\t\r\n":
+        _refuse(options, f"{name} is a Parquet file", "header_row", *_OF_TEXT)
         return name, open_parquet(loaded, name)
     if re.match(rb'\s*(\[\s*)?\{\s*"', content.first_bytes(loaded, 64)):
         raise InputError(f"{name} is JSON, not a table. Give a CSV, xlsx or Parquet file.")
     return name, open_delimited(loaded, name, options)
+
+
+def _refuse(options: ReadOptions, kind: str, *idle: str) -> None:
+    for name in idle:
+        if getattr(options, name) is not None:
+            raise InputError(f"{kind}, to which {flag(name)} does not apply. Leave it out.")
 
 
 def _match(name: str, asked: Iterable[str], names: tuple[str, ...]) -> dict[str, str]:

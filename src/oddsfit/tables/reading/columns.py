@@ -13,7 +13,7 @@ from oddsfit.tables.reading.doubts import Clues
 from oddsfit.tables.reading.frames import as_labels
 from oddsfit.tables.reading.levels import clean_levels, lookalikes, to_levels
 from oddsfit.tables.reading.missing import MISSING, MISSING_VALUE, SPREADSHEET_ERRORS
-from oddsfit.tables.reading.options import Kind, ReadOptions
+from oddsfit.tables.reading.options import Kind, ReadOptions, date_marks, number_marks
 from oddsfit.tables.reading.spellings import Spellings, argument, in_quotes
 
 # Typing errors are few. More odd spellings than both of these make a column of codes.
@@ -31,9 +31,11 @@ class Typist:
 
     Attributes:
         where: From a position to the row as the user sees it.
-        notes: What was done that the user might not expect.
+        notes: What was done that the user might not expect. A model saves them, so they quote
+            no cell but a level.
         decimals: The decimal marks that columns of text were read with.
         date_orders: The orders that dates such as 01/02/2024 were read in.
+        units: By column, the percent or currency sign of its numbers.
     """
 
     options: ReadOptions
@@ -42,6 +44,7 @@ class Typist:
     notes: list[str] = field(default_factory=list)
     decimals: set[str] = field(default_factory=set)
     date_orders: set[str] = field(default_factory=set)
+    units: dict[str, str] = field(default_factory=dict)
 
     def typed(self, column: pl.Series, kind: Kind | None) -> pl.Series:
         """The column as `kind`, or as the kind that its cells show."""
@@ -65,7 +68,7 @@ class Typist:
             if kind != "date":
                 return column
         elif dtype in (pl.Date, pl.Datetime) and kind in (None, "date"):
-            return _naive(column)
+            return self._unmarked(_naive(column))
         elif dtype in (pl.Enum, pl.Categorical, pl.Boolean) and kind is None:
             kind = "text"
         if kind == "text":
@@ -89,7 +92,7 @@ class Typist:
                     return None
                 return self._checked(self._numbers(text, fits, expected=bool(kind)))
         if kind or self._mostly(text, dates.fits(text.cells), "dates"):
-            return self._dates(text, expected=bool(kind))
+            return self._unmarked(self._dates(text, expected=bool(kind)))
         return None
 
     def _mostly(self, text: Spellings, good: pl.Series, what: str) -> bool:
@@ -104,7 +107,7 @@ class Typist:
         if len(odd) <= max(_MOST_TYPOS, _TYPO_SHARE * values):
             return majority or values > _MANY_VALUES
         if majority:
-            others = f"{text.rows(~good):,} cells are not {what} ({text.cite(~good)})"
+            others = f"{text.rows(~good):,} cells are not {what}"
             self._note(text.column, f"read as labels, because {others}")
         return False
 
@@ -114,9 +117,7 @@ class Typist:
         codes = text.cells.str.contains(numbers.CODE)
         if not codes.any() or text.cells.str.contains("[.,]").any():
             return False
-        self._note(
-            text.column, f"read as labels, to keep codes like {text.cells.filter(codes).min()!s}"
-        )
+        self._note(text.column, "read as labels, to keep codes with leading zeros or many digits")
         return True
 
     def _numbers(self, text: Spellings, fits: dict[str, pl.Series], *, expected: bool) -> pl.Series:
@@ -169,13 +170,15 @@ class Typist:
             odd = ~usual & units.is_not_null()
         if odd.any():
             raise text.error(odd, f"but {text.cite(usual)}. Write the column in one unit.")
+        if usual.any():
+            self.units[text.column.name] = units.filter(usual)[0]
 
     def _checked(self, column: pl.Series) -> pl.Series:
         """Numbers in 64 bits, with null for NaN and for the user's marks of missing."""
         if column.dtype not in (pl.Float64, pl.Int64):
             whole = column.dtype.is_integer() and column.dtype not in (pl.UInt64, pl.Int128)
             column = column.cast(pl.Int64 if whole else pl.Float64)
-        if marks := [mark for mark in map(_as_float, self.options.na) if mark is not None]:
+        if marks := number_marks(self.options.na):
             column = column.set(column.cast(pl.Float64).is_in(marks).fill_null(False), None)
         if column.dtype == pl.Float64 and not math.isfinite(column.sum()):
             if (infinite := column.is_infinite()).any():
@@ -186,6 +189,13 @@ class Typist:
                 )
             column = column.fill_nan(None)
         return column
+
+    def _unmarked(self, column: pl.Series) -> pl.Series:
+        """Dates, with null for the user's marks of missing."""
+        if not (marks := date_marks(self.options.na)):
+            return column
+        marked = column.cast(pl.Datetime("us")).is_in(marks)
+        return pl.select(pl.when(~marked).then(column).alias(column.name)).to_series()
 
     def _dates(self, text: Spellings, *, expected: bool) -> pl.Series:
         cells, found = text.cells, dates.readings(text.cells)
@@ -254,13 +264,6 @@ def _remedy(text: Spellings, expected: bool) -> str:
         return "Fix the cell, or treat it as missing with {na}."
     labels = f"read the column as labels with --text {argument(text.column.name)}"
     return f"Fix the cell, treat it as missing with {{na}}, or {labels}."
-
-
-def _as_float(text: str) -> float | None:
-    try:
-        return float(text)
-    except ValueError:
-        return None
 
 
 def _naive(column: pl.Series) -> pl.Series:

@@ -104,8 +104,8 @@ def count_footer(last: Sequence[Row], sample: Sequence[Row]) -> tuple[int, tuple
             break
         if cells and (cells[0] == "```" or (" " in cells[0] and not any(last[number - 1]))):
             end = number
-    if remarks := [row[0] for row in last[end:] if any(row) and row[0] != "```"]:
-        notes.append(f'The note below the table ("{remarks[0][:40]}") was skipped.')
+    if any(any(row) and row[0] != "```" for row in last[end:]):
+        notes.append("The note below the table was skipped.")
     filled = [number for number in range(end) if any(last[number])]
     if len(filled) > 2:
         position, label = next((n, cell) for n, cell in enumerate(last[filled[-1]]) if cell)

@@ -16,6 +16,21 @@ _PLAIN = {
 }
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽₺₪₫฿元円]|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|kr|zł|Kč)"
 
+# Signs that can stand for one currency. A plain $ or ¥ can stand for several.
+_ALIKE = (
+    "$ US$ USD", "$ C$ CA$ CAD", "$ A$ AU$ AUD", "€ EUR", "£ GBP", "₹ INR",
+    "¥ ￥ 円 JPY", "¥ ￥ 元 CNY RMB",
+)  # fmt: skip
+
+
+def same_currency(one: str, other: str) -> bool:
+    """Whether two signs can mean the same.
+
+    >>> same_currency("$", "USD"), same_currency("$", "€")
+    (True, False)
+    """
+    return one == other or any({one, other} <= set(signs.split()) for signs in _ALIKE)
+
 
 def _grammar(decimal: str, group: str) -> str:
     whole = rf"[0-9]+|[1-9][0-9]{{0,2}}(?:[{group} '][0-9]{{3}})+"

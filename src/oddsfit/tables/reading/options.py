@@ -1,11 +1,17 @@
 """What a user can say about a file, and what a saved model remembers about its training file."""
 
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
+from datetime import datetime
+from numbers import Integral
+from typing import Literal, TypeVar
 
 from oddsfit.core.errors import InputError
 
 Kind = Literal["number", "text", "date"]
+
+T = TypeVar("T")
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 # Characters that are awkward to type in a shell.
@@ -38,9 +44,15 @@ class ReadOptions:
     text: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
+        for field in ("encoding", "separator", "decimal", "date_order"):
+            if not isinstance(given := getattr(self, field), str | None):
+                raise _not_one_of(field.replace("_", "-"), given, "text")
+        if not isinstance(self.sheet, str | Integral | None):
+            raise _not_one_of("sheet", self.sheet, "a name or a number")
         for field in ("na", "text"):
             given = getattr(self, field)
-            items = [given] if isinstance(given, str | int | float) else given or ()
+            several = isinstance(given, Iterable) and not isinstance(given, str)
+            items = given if several else [given] * (given is not None)
             object.__setattr__(self, field, tuple(str(item) for item in items))
         if self.separator is not None:
             separator = _SEPARATOR_NAMES.get(self.separator.lower(), self.separator)
@@ -55,7 +67,7 @@ class ReadOptions:
             if self.date_order.lower() not in DATE_ORDERS:
                 raise _not_one_of("date-order", self.date_order, "dmy, mdy or ymd")
             object.__setattr__(self, "date_order", self.date_order.lower())
-        if self.header_row is not None and self.header_row < 0:
+        if not (isinstance(row := self.header_row or 0, Integral) and row >= 0):
             raise _not_one_of("header-row", self.header_row, "a row counted from 1, or 0 for none")
         if self.encoding is not None:
             try:
@@ -73,12 +85,33 @@ class Conventions:
         date_order: The order of day and month that the file showed. It too only breaks ties.
         na: The spellings of missing that the user added.
         text: The columns that the user declared to be labels.
+        units: Columns, each with the percent or currency sign that its numbers bore.
     """
 
     decimal: str | None = None
     date_order: str | None = None
     na: tuple[str, ...] = ()
     text: tuple[str, ...] = ()
+    units: tuple[tuple[str, str], ...] = ()
+
+
+def number_marks(na: Iterable[str]) -> list[float]:
+    """The spellings of missing that are numbers, and so match however a number is stored."""
+    return _parsed(na, float)
+
+
+def date_marks(na: Iterable[str]) -> list[datetime]:
+    """Those that are dates, written year first: they too match however a date is stored."""
+    dashed = (mark for mark in na if "-" in mark)
+    return [each.replace(tzinfo=None) for each in _parsed(dashed, datetime.fromisoformat)]
+
+
+def _parsed(marks: Iterable[str], parse: Callable[[str], T]) -> list[T]:
+    values = []
+    for mark in marks:
+        with suppress(ValueError):
+            values.append(parse(mark.strip()))
+    return values
 
 
 def _not_one_of(option: str, given: object, expected: str) -> InputError:
