@@ -41,7 +41,7 @@ def cells(name, cases):
         elif peer is None:
             yield show(own)
         else:
-            hopeless = rival is None or rival * 10 > PATIENCE
+            hopeless = rival is None or rival > PATIENCE / 3
             rival = None if hopeless else seconds(theirs, case, cases[0])
             yield f"{show(own)} ({f'{rival / own:.1f}x' if rival else 'peer too slow'})"
 

@@ -168,7 +168,7 @@ def test_a_frames_columns_are_matched_by_name(frame):
     model = LogisticRegression().fit(table, y)
     shuffled = frame({"id": ["x"] * len(X), **{name: table[name] for name in "dbca"}})
     assert_allclose(model.predict_proba(shuffled), model.predict_proba(table))
-    with pytest.raises(InputError, match=r"lacks columns .* 'c'"):
+    with pytest.raises(InputError, match=r'lacks columns .* "c"'):
         model.predict(table[["a", "b", "d"]])
 
 
@@ -195,6 +195,7 @@ def spoiled(value):
     [
         ({}, {"X": spoiled(np.nan)}, "NaN at row 7, column 'c'"),
         ({"l1_ratio": 1}, {"X": sparse.csr_array(spoiled(np.inf))}, "infinity at row 7, column 2"),
+        ({}, {"X": spoiled(0).assign(b="red")}, 'not numbers: "b". Encode'),
         ({}, {"X": X * 1e200}, "Rescale"),
         ({}, {"y": y[1:]}, "200 rows and 199 labels"),
         ({}, {"y": ["yes"] * 200}, "only one class, 'yes'"),

@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.errors import InputError, NonFiniteError
+from oddsfit.core.words import quoted
 
 _CONVERSION = {
     "accept_sparse": "csr",
@@ -47,7 +48,19 @@ def training_features(estimator: Any, X: Any) -> Any:
     if (values := _plain_values(X)) is not X and _is_ready(values):
         validate_data(estimator, X, skip_check_array=True)
         return values
-    return validate_data(estimator, X, **_CONVERSION)
+    try:
+        return validate_data(estimator, X, **_CONVERSION)
+    except ValueError as error:
+        if "could not convert string" not in str(error) or not nw.dependencies.is_into_dataframe(X):
+            raise
+        schema = nw.from_native(X, eager_only=True).schema
+        texts = [
+            name for name, kind in schema.items() if not kind.is_numeric() and kind != nw.Boolean
+        ]
+        raise InputError(
+            f"X has columns that are not numbers: {quoted(texts)}. Encode them first, with "
+            "sklearn.preprocessing.OneHotEncoder for example, or use oddsfit.fit, which takes text."
+        ) from error
 
 
 def new_features(estimator: Any, X: Any) -> Any:
@@ -61,8 +74,7 @@ def new_features(estimator: Any, X: Any) -> Any:
     if frame.columns != wanted:
         present = set(frame.columns)
         if missing := [name for name in wanted if name not in present]:
-            listed = ", ".join(map(repr, missing[:5])) + (", ..." if len(missing) > 5 else "")
-            raise InputError(f"X lacks columns that the model was fitted on: {listed}.")
+            raise InputError(f"X lacks columns that the model was fitted on: {quoted(missing)}.")
         frame = frame.select(wanted)
     return converted(frame.to_native())
 

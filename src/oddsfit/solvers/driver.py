@@ -9,7 +9,7 @@ from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.threads import workers
 from oddsfit.matrices import RowLoss, Sparse
 from oddsfit.solvers import row_space
-from oddsfit.solvers.choice import hessian_is_cheap
+from oddsfit.solvers.curvature.choice import hessian_is_cheap
 from oddsfit.solvers.newton import Newton
 from oddsfit.solvers.problem import Accuracy, AnyProblem, Solution
 from oddsfit.solvers.terms import Terms
@@ -51,6 +51,23 @@ def _pilot_start(loss: RowLoss, terms: Terms, start: Floats) -> Floats:
     return solution.coef if solution.converged else start
 
 
+def _minimise(
+    loss: RowLoss,
+    terms: Terms,
+    strengths: list[float],
+    accuracy: Accuracy,
+    start: Floats,
+    cold: bool,
+) -> Iterator[Solution]:
+    """Newton's method: on a working set, in the span of the rows, or on the whole."""
+    if not terms.smooth and terms.l1.any() and not hessian_is_cheap(loss):
+        return WorkingSet(loss, start, terms).path(strengths, accuracy)
+    if cold and min(strengths) > 0 and row_space.suits(loss, terms, len(strengths)):
+        return row_space.path(loss, start, terms, strengths, accuracy)
+    newton = Newton(loss, _pilot_start(loss, terms.scaled(strengths[0]), start) if cold else start)
+    return (newton.run(terms.scaled(strength), accuracy) for strength in strengths)
+
+
 def _on_used_columns(
     problem: AnyProblem,
     used: Indices,
@@ -82,21 +99,9 @@ def _solutions(
     terms = Terms.spell_out(problem.penalty, loss.shape, problem.intercept)
     if loss.entries * loss.shape[0] <= _SMALL:
         accuracy = Accuracy(_FULL_PRECISION, accuracy.standard_errors, accuracy.max_iter)
-    start = terms.feasible(
-        (
-            _null_start(loss, problem.intercept) if given is None else _recentred(given, shift)
-        ).ravel()
-    )
-    if not terms.smooth and terms.l1.any() and not hessian_is_cheap(loss):
-        solutions = WorkingSet(loss, start, terms).path(strengths, accuracy)
-    elif row_space.suits(loss, terms, len(strengths)) and min(strengths) > 0 and given is None:
-        solutions = row_space.path(loss, start, terms, strengths, accuracy)
-    else:
-        newton = Newton(
-            loss, _pilot_start(loss, terms.scaled(strengths[0]), start) if given is None else start
-        )
-        solutions = (newton.run(terms.scaled(strength), accuracy) for strength in strengths)
-    for solution in solutions:
+    start = _null_start(loss, problem.intercept) if given is None else _recentred(given, shift)
+    start = terms.feasible(start.ravel())
+    for solution in _minimise(loss, terms, strengths, accuracy, start, cold=given is None):
         coef = terms.balanced(_recentred(solution.coef.reshape(loss.shape), -shift).ravel())
         yield replace(solution, coef=coef.reshape(loss.shape))
 

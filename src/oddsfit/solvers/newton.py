@@ -7,9 +7,9 @@ import numpy as np
 from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import NonFiniteError
 from oddsfit.matrices import Loss
-from oddsfit.solvers.choice import choose_curvature
+from oddsfit.solvers.curvature.choice import choose_curvature
+from oddsfit.solvers.curvature.steps import Curvature, Point, Step
 from oddsfit.solvers.problem import Accuracy, Solution
-from oddsfit.solvers.steps import Curvature, Point, Step
 from oddsfit.solvers.stopping import ROUNDING, Judge
 from oddsfit.solvers.terms import Terms
 

@@ -2,8 +2,8 @@
 
 import math
 
+from oddsfit.solvers.curvature.steps import Point, Step
 from oddsfit.solvers.problem import Accuracy
-from oddsfit.solvers.steps import Point, Step
 
 # Relative changes in the objective that are lost in its rounding.
 ROUNDING = 1e-14

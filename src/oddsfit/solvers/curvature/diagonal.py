@@ -6,9 +6,9 @@ import numpy as np
 
 from oddsfit.core.arrays import Floats
 from oddsfit.matrices import RowLoss
+from oddsfit.solvers.curvature.models import SmoothModel
+from oddsfit.solvers.curvature.steps import Curvature, Point, Step
 from oddsfit.solvers.factor import unit_scale
-from oddsfit.solvers.models import SmoothModel
-from oddsfit.solvers.steps import Curvature, Point, Step
 from oddsfit.solvers.terms import Terms
 
 # The flattest direction allowed for where no ridge limits it, relative to the diagonal. An L1 term

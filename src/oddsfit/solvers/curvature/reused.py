@@ -7,11 +7,11 @@ import numpy as np
 
 from oddsfit.core.arrays import Floats
 from oddsfit.matrices import Hessian, Loss, RowLoss, costs
-from oddsfit.solvers.brake import Brake
+from oddsfit.solvers.curvature.brake import Brake
+from oddsfit.solvers.curvature.models import Model, SmoothModel, hessian_model, kronecker_inverse
+from oddsfit.solvers.curvature.steps import Curvature, Point, Step
 from oddsfit.solvers.factor import SMALL_PIVOT
-from oddsfit.solvers.models import Model, SmoothModel, hessian_model, kronecker_inverse
 from oddsfit.solvers.problem import Accuracy
-from oddsfit.solvers.steps import Curvature, Point, Step
 from oddsfit.solvers.terms import Terms
 
 # A row's curvature changes by a factor of at most exp(drift). Below this it is as good as new.
@@ -26,7 +26,7 @@ _BUDGET = 0.5
 _ROUGH_PIVOT = 1e-4
 # Single precision is no faster for fewer columns than this.
 _ROUGH_COLUMNS = 40
-# A Kronecker product has no bound on its error; it has not been seen to be this far out.
+# A Kronecker product's error has no bound, so this is a margin and not a proof.
 _KRONECKER_DOUBT = 30.0
 
 

@@ -7,7 +7,7 @@ whole step then stalls every other direction too; damping holds back only the fl
 import numpy as np
 
 from oddsfit.core.arrays import Floats
-from oddsfit.solvers.steps import Step
+from oddsfit.solvers.curvature.steps import Step
 
 # One shortened step is common, and harmless.
 _STRIKES = 2

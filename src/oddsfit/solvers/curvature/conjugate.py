@@ -9,9 +9,9 @@ import numpy as np
 
 from oddsfit.core.arrays import Floats, Mask
 from oddsfit.matrices import RowLoss
-from oddsfit.solvers.diagonal import Diagonal
+from oddsfit.solvers.curvature.diagonal import Diagonal
+from oddsfit.solvers.curvature.steps import Curvature, Point, Step
 from oddsfit.solvers.problem import Accuracy
-from oddsfit.solvers.steps import Curvature, Point, Step
 from oddsfit.solvers.terms import Terms
 
 # Far from the optimum, a step that leaves this share of the preconditioned residual is enough.

@@ -8,7 +8,7 @@ import numpy as np
 
 from oddsfit.core.arrays import Floats
 from oddsfit.core.compiled import kernel
-from oddsfit.solvers.face import Face
+from oddsfit.solvers.curvature.face import Face
 from oddsfit.solvers.terms import Terms
 
 # Sweeps before the first Newton step: each settles many signs for the price of one.

@@ -1,12 +1,12 @@
-"""Which source of curvature serves a problem. Nothing else chooses a method."""
+"""Which source of curvature serves a problem."""
 
 import math
 
 from oddsfit.matrices import Loss, RowLoss
-from oddsfit.solvers.conjugate import Conjugate
-from oddsfit.solvers.diagonal import Scaled
-from oddsfit.solvers.reused import Explicit, Kronecker, hessian_price, kronecker_price
-from oddsfit.solvers.steps import Curvature, Point, Step
+from oddsfit.solvers.curvature.conjugate import Conjugate
+from oddsfit.solvers.curvature.diagonal import Scaled
+from oddsfit.solvers.curvature.reused import Explicit, Kronecker, hessian_price, kronecker_price
+from oddsfit.solvers.curvature.steps import Curvature, Point, Step
 from oddsfit.solvers.terms import Terms
 
 # A Hessian that costs more passes than this is bought after a cheaper method has spent as many.

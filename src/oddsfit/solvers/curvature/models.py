@@ -9,6 +9,9 @@ import numpy as np
 from scipy.linalg import eigh
 
 from oddsfit.core.arrays import Floats
+from oddsfit.solvers.curvature.lbfgs import Lbfgs
+from oddsfit.solvers.curvature.quadratic import Quadratic
+from oddsfit.solvers.curvature.steps import Point, Step
 from oddsfit.solvers.factor import (
     SMALL_PIVOT,
     cholesky,
@@ -16,9 +19,6 @@ from oddsfit.solvers.factor import (
     root_of_inverse,
     unit_scale,
 )
-from oddsfit.solvers.lbfgs import Lbfgs
-from oddsfit.solvers.quadratic import Quadratic
-from oddsfit.solvers.steps import Point, Step
 from oddsfit.solvers.terms import Terms
 
 

@@ -1,0 +1,1 @@
+"""Where Newton's method gets its second derivatives. `choice` picks the source."""
