@@ -5,10 +5,13 @@ import os
 import dask.array as da
 import numpy as np
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, get_task_stream
 from numpy.testing import assert_allclose
+from polars.testing import assert_frame_equal
 
+import oddsfit
 from oddsfit import LogisticRegression
+from oddsfit.core.errors import InputError
 from oddsfit.matrices.partitioned_loss import PartitionedLoss
 
 
@@ -50,3 +53,17 @@ def test_a_worker_killed_in_the_middle_of_a_pass_changes_nothing(cluster, monkey
     assert shaken.equals(calm)
     whole = LogisticRegression(C=np.inf).fit(X, y).coefficients()
     assert_allclose(shaken["coef", "se"], whole["coef", "se"], rtol=1e-6)
+
+
+def test_files_are_fitted_and_scored_on_a_scheduler_or_the_active_client(cluster, loans, folder):
+    formula = "bad ~ log(income) + region + debt"
+    whole = oddsfit.fit(loans, formula, missing="median")
+    parts = oddsfit.fit(folder, formula, missing="median", scheduler=cluster.scheduler_address)
+    assert_frame_equal(parts.coefficients(), whole.coefficients(), rel_tol=1e-6)
+    assert "partitions" in parts.notes[-1]
+    with Client(cluster) as client, get_task_stream(client) as stream:
+        assert_frame_equal(parts.predict(folder), whole.predict(loans), rel_tol=1e-6)
+        assert parts.evaluate(folder).log_loss == pytest.approx(whole.evaluate(loans).log_loss)
+        with pytest.raises(InputError, match=r'part-1\.parquet, row \d+: "debt" is missing'):
+            oddsfit.fit(folder / "part-1.*", formula, missing="error")
+    assert stream.data

@@ -8,11 +8,19 @@ import msgspec
 import typer
 
 import oddsfit
-from oddsfit.cli.options import fit_options, reading_options, takes
+from oddsfit.cli.options import fit_options, reading_options, resource_options, takes
 from oddsfit.core.errors import InputError
 from oddsfit.core.words import printable
+from oddsfit.large.files import Resources, find_files, is_several, may_be_large
 from oddsfit.present.suffixes import SUFFIXES, suffix_of
 
+Files = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="FILE",
+        help="CSV, TSV, xlsx or Parquet: one or more, a folder or a pattern; - for standard input.",
+    ),
+]
 Data = Annotated[
     str, typer.Argument(metavar="FILE", help="CSV, TSV, xlsx or Parquet; - for standard input.")
 ]
@@ -24,9 +32,9 @@ Coefficients = Annotated[
 ]
 
 
-@takes(fit_options, reading_options)
+@takes(fit_options, reading_options, resource_options)
 def fit(
-    file: Data,
+    files: Files,
     save: Annotated[
         str | None, typer.Option(metavar="FILE", help="Save the model as JSON.")
     ] = None,
@@ -38,8 +46,10 @@ def fit(
     **options: Any,
 ) -> None:
     """Fit a model, and print its coefficients, odds ratios and p-values."""
-    check_outputs(file, save=save, report=report, coefficients=coefficients)
-    model = oddsfit.fit(file, **options)
+    from oddsfit.model.fitting import fit_table
+
+    check_outputs(*files, save=save, report=report, coefficients=coefficients)
+    model = fit_table(_one_or_all(files), options, ["--report"] * (report is not None))
     if save is not None:
         model.save(save)
     if coefficients is not None:
@@ -51,10 +61,10 @@ def fit(
         print(f"Note: {printable(note)}", file=sys.stderr)
 
 
-@takes(reading_options)
+@takes(reading_options, resource_options)
 def predict(
     model: ModelFile,
-    file: Data,
+    files: Files,
     output: Annotated[
         str | None,
         typer.Option("--output", "-o", metavar="FILE", help="CSV, TSV, xlsx or Parquet."),
@@ -66,32 +76,32 @@ def predict(
     **reading: Any,
 ) -> None:
     """Write every row with its probability and prediction, as CSV unless -o says otherwise."""
-    from oddsfit.tables.writing import check_format, write_table
+    from oddsfit.tables.writing import check_format, write_table, write_tables
 
     output = None if output == "-" else output
     if output is not None:
         check_format(output)
-    protect_inputs(output, model, file)
-    scored = oddsfit.load(model).predict(
-        file,
-        explain=explain,
-        threshold=threshold,
-        interval=interval,
-        level=level,
-        keep_input=True,
-        **reading,
-    )
-    write_table(scored, output)
+    protect_inputs(output, model, *files)
+    loaded, data, resources = oddsfit.load(model), _one_or_all(files), Resources.popped(reading)
+    asked: dict[str, Any] = {"explain": explain, "threshold": threshold, "keep_input": True}
+    asked |= {"interval": interval, "level": level}
+    if may_be_large(data, resources):
+        from oddsfit.model.partitioned import predictions_if_large
+
+        if parts := predictions_if_large(loaded, data, asked, reading, resources):
+            write_tables(parts, output)
+            return
+    write_table(loaded.predict(data, memory=resources.memory, **asked, **reading), output)
 
 
-@takes(reading_options)
+@takes(reading_options, resource_options)
 def evaluate(
-    model: ModelFile, file: Data, threshold: Threshold = None, json: Json = False, **reading: Any
+    model: ModelFile, files: Files, threshold: Threshold = None, json: Json = False, **reading: Any
 ) -> None:
     """Measure how well a model predicts rows whose target is known."""
     from oddsfit.present.summary import metrics_text
 
-    metrics = oddsfit.load(model).evaluate(file, threshold=threshold, **reading)
+    metrics = oddsfit.load(model).evaluate(_one_or_all(files), threshold=threshold, **reading)
     print(as_json(metrics.to_dict()) if json else metrics_text(metrics))
 
 
@@ -116,13 +126,17 @@ def export(
     sys.stdout.flush()
 
 
-def check_outputs(source: str, **outputs: str | None) -> None:
+def _one_or_all(files: list[str]) -> str | list[str]:
+    return files[0] if len(files) == 1 else files
+
+
+def check_outputs(*sources: str, **outputs: str | None) -> None:
     """Refuse a bad set of output files now, before the work and before any is written."""
     given = {option: path for option, path in outputs.items() if path is not None}
     if len({Path(path).resolve() for path in given.values()}) < len(given):
         raise InputError("Two outputs name the same file. Give each its own.")
     for option, path in given.items():
-        protect_inputs(path, source)
+        protect_inputs(path, *sources)
         if option in SUFFIXES:
             suffix_of(path, option)
 
@@ -130,7 +144,9 @@ def check_outputs(source: str, **outputs: str | None) -> None:
 def protect_inputs(output: str | None, *inputs: str) -> None:
     """Refuse to write over a file that the command reads."""
     if output is not None and (written := Path(output).expanduser()).is_file():
-        for path in (Path(each).expanduser() for each in inputs):
+        paths = [Path(each).expanduser() for each in inputs]
+        paths += [file.path for each in filter(is_several, inputs) for file in find_files(each)[0]]
+        for path in paths:
             if path.is_file() and written.samefile(path):
                 raise InputError(f"{output} is an input of this command. Write to another file.")
 

@@ -39,6 +39,15 @@ def reading_options() -> Iterator[inspect.Parameter]:
         yield _parameter(name, kind, flag(name), metavar=metavar, help=help, group="Reading")
 
 
+def resource_options() -> Iterator[inspect.Parameter]:
+    """What the job may use."""
+    for name, metavar, help in (
+        ("memory", "SIZE", "The most memory to use, such as 1GB. By default, what is free."),
+        ("scheduler", "ADDRESS", "Run on the Dask cluster at tcp://HOST:PORT."),
+    ):
+        yield _parameter(name, str, flag(name), metavar=metavar, help=help, group="Large data")
+
+
 def fit_options() -> Iterator[inspect.Parameter]:
     """Each field of `FitOptions`. A switch that is None by default also gets a --no- form."""
     for each in fields(FitOptions):

@@ -4,10 +4,11 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial, reduce
+from operator import itemgetter
 from typing import Any
 
 from oddsfit.core.errors import InputError
-from oddsfit.core.partitions import Part, Partitions, Result, follow
+from oddsfit.core.partitions import Kept, Part, Partitions, Result, follow
 from oddsfit.core.progress import stage
 from oddsfit.core.threads import workers
 
@@ -15,11 +16,6 @@ from oddsfit.core.threads import workers
 _FAN_IN = 16
 # A scheduler that is running answers in milliseconds.
 CONNECT_SECONDS = 5.0
-
-
-def is_dask(data: Any) -> bool:
-    """Whether this is a Dask array, frame or series."""
-    return hasattr(data, "__dask_graph__") and hasattr(data, "to_delayed")
 
 
 def active_client() -> Any:
@@ -99,11 +95,6 @@ def _compute(tasks: list[Any]) -> Any:
 class OnDask(Partitions[Part]):
     """On the active client, or else on Dask's threads. Sources may be delayed values."""
 
-    @property
-    def width(self) -> int:
-        client = active_client()
-        return max(sum(client.nthreads().values()), 1) if client else workers.allowed()
-
     def reduce(
         self, task: Callable[[Part], Result], merge: Callable[[Result, Result], Result], label: str
     ) -> Result:
@@ -116,12 +107,12 @@ class OnDask(Partitions[Part]):
         return result
 
     def keep(
-        self, summary: Callable[[Part], Result], label: str
-    ) -> tuple[Partitions[Part], list[Result]]:
+        self: Partitions[tuple[Kept, Result]], merge: Callable[[Result, Result], Result], label: str
+    ) -> tuple[Partitions[Kept], Result]:
         if (client := active_client()) is None:
-            return super().keep(summary, label)
-        kept: Partitions[Part] = OnDask(client.persist(self._tasks(), optimize_graph=False))
-        return kept, list(kept.results(summary, label))
+            return Partitions.keep(self, merge, label)
+        pairs: Partitions[Any] = OnDask(client.persist(OnDask._tasks(self), optimize_graph=False))
+        return pairs.map(itemgetter(0)), pairs.reduce(itemgetter(1), merge, label)
 
     def _tasks(self: Partitions[Any]) -> list[Any]:
         from dask.delayed import Delayed
@@ -135,6 +126,7 @@ class OnDask(Partitions[Part]):
 
     def _run(self) -> Iterator[Part]:
         # In batches, since results may be as large as their parts.
-        tasks, batch = self._tasks(), 4 * self.width
+        tasks, client = self._tasks(), active_client()
+        batch = 2 * max(sum(client.nthreads().values()), 1) if client else self._width
         for start in range(0, len(tasks), batch):
             yield from _compute(tasks[start : start + batch])

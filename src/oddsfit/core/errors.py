@@ -5,6 +5,14 @@ class InputError(ValueError):
     """Input that cannot be used. The message says what is wrong, where, and what to do."""
 
 
+class NoRowsError(InputError):
+    """A table has no rows to use. One partition of many may have none."""
+
+
+class AmbiguousError(InputError):
+    """Cells can be read in two ways. Other partitions of the table may show which is meant."""
+
+
 class SeparationWarning(UserWarning):
     """Some columns predict the outcome perfectly, so no finite maximum-likelihood fit exists."""
 

@@ -18,6 +18,7 @@ from oddsfit.core.spill import Spill
 from oddsfit.core.threads import workers
 
 Part = TypeVar("Part", covariant=True)
+Kept = TypeVar("Kept")
 Result = TypeVar("Result")
 # The functions that make a part from its source, in order.
 Recipe: TypeAlias = tuple[Callable[[Any], Any], ...]
@@ -32,10 +33,18 @@ def follow(recipe: Recipe, source: Any) -> Any:
     return source
 
 
-class Partitions(ABC, Generic[Part]):
-    """Sources, each with a recipe that makes its part anew in every pass."""
+def _itself(part: Result) -> Result:
+    return part
 
-    def __init__(self, sources: Iterable[Any]) -> None:
+
+class Partitions(ABC, Generic[Part]):
+    """Sources, each with a recipe that makes its part anew in every pass.
+
+    On this machine, `width` parts are worked on at once.
+    """
+
+    def __init__(self, sources: Iterable[Any], width: int | None = None) -> None:
+        self._width = width or workers.allowed()
         self._plans: list[tuple[Recipe, Any]] = [((), source) for source in sources]
 
     def __len__(self) -> int:
@@ -67,27 +76,32 @@ class Partitions(ABC, Generic[Part]):
         """One pass, with the results merged in a fixed order, so that sums can be reproduced."""
         return functools.reduce(merge, self.results(task, label))
 
+    def merged(
+        self: "Partitions[Result]", merge: Callable[[Result, Result], Result], label: str
+    ) -> Result:
+        """As `reduce`, of the parts themselves."""
+        return self.reduce(_itself, merge, label)
+
     def keep(
-        self, summary: Callable[[Part], Result], label: str
-    ) -> "tuple[Partitions[Part], list[Result]]":
-        """One pass that stores the parts, so that later ones skip the recipes; and summaries."""
-        spill = Spill()
+        self: "Partitions[tuple[Kept, Result]]",
+        merge: Callable[[Result, Result], Result],
+        label: str,
+    ) -> "tuple[Partitions[Kept], Result]":
+        """One pass over pairs. The first of each is stored for later passes; the rest merged."""
+        spill, places = Spill(), []
 
-        def task(part: Any) -> tuple[Any, Result]:
-            return spill.store(part), summary(part)
+        def summaries() -> Iterator[Result]:
+            for place, summary in self.results(lambda pair: (spill.store(pair[0]), pair[1]), label):
+                places.append(place)
+                yield summary
 
-        places, summaries = zip(*self.results(task, label), strict=True)
-        return Local(places, self.width).map(spill.load), list(summaries)
+        merged = functools.reduce(merge, summaries())
+        return Local(places, self._width).map(spill.load), merged
 
     def _with(self, plans: Sequence[tuple[Recipe, Any]]) -> "Partitions[Any]":
         other = copy.copy(self)
         other._plans = list(plans)
         return other
-
-    @property
-    @abstractmethod
-    def width(self) -> int:
-        """How many parts are in hand at once."""
 
     @abstractmethod
     def _run(self) -> Iterator[Part]: ...
@@ -99,14 +113,6 @@ class Local(Partitions[Part]):
     >>> Local([[1, 2], [3]], width=2).map(sum).reduce(str, str.__add__, "Adding")
     '33'
     """
-
-    def __init__(self, sources: Iterable[Any], width: int) -> None:
-        super().__init__(sources)
-        self._width = width
-
-    @property
-    def width(self) -> int:
-        return self._width
 
     def _run(self) -> Iterator[Part]:
         pending: deque[Future[Part]] = deque()

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from oddsfit.core import memory
-from oddsfit.core.cluster import OnDask, is_dask
+from oddsfit.core.cluster import OnDask
 from oddsfit.core.errors import InputError
+from oddsfit.core.lazy import is_dask
 from oddsfit.core.partitions import Local, Partitions
-from oddsfit.core.threads import workers
 
 # Entries in a block of a memory map: 32 MB as doubles.
 _BLOCK_ENTRIES = 2**22
@@ -70,7 +70,7 @@ class Blocks:
         """A tuple for each block: X if it is wanted, then the others."""
         rows = zip(*([self._X] if with_X else []), *self._others, strict=True)
         if not self._dask:
-            return Local(rows, workers.allowed())
+            return Local(rows)
         from dask import delayed
 
         return OnDask(map(delayed, rows))

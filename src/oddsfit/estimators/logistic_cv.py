@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.metrics import get_scorer
 
 from oddsfit.core.arrays import Floats
-from oddsfit.core.cluster import is_dask
 from oddsfit.core.errors import InputError
+from oddsfit.core.lazy import is_dask
 from oddsfit.estimators import parameters
 from oddsfit.estimators.base import LinearClassifier
 from oddsfit.estimators.folds import Fold, split, split_partitions

@@ -19,7 +19,7 @@ from oddsfit.estimators import inputs
 from oddsfit.estimators.blocks import Blocks, empty_like, is_partitioned
 from oddsfit.estimators.parameters import unit_penalty
 from oddsfit.estimators.training import Training, likelihood_of, store
-from oddsfit.matrices import MatrixLoss, as_matrix
+from oddsfit.matrices import as_matrix
 from oddsfit.matrices.partitioned import Partitioned, Piece
 from oddsfit.solvers import PartitionedProblem
 
@@ -98,8 +98,8 @@ def _fault(names: Any, block: Block) -> InputError | None:
     return inputs.non_finite(block.X, names, block.first)
 
 
-def _nothing(_: Block) -> None:
-    return None
+def _counted(block: Block) -> tuple[Block, int]:
+    return block, 1
 
 
 @dataclass(frozen=True)
@@ -155,7 +155,7 @@ class PartitionedTraining:
         blocks = given.partitions().take(found).map_each(steps)
         # A frame would be parsed and converted again in each pass. A cluster keeps its own data.
         if hasattr(X, "columns") or (active_client() and not isinstance(X, np.memmap)):
-            blocks, _ = blocks.keep(_nothing, "Reading")
+            blocks, _ = blocks.map(_counted).keep(add, "Reading")
         matrix = Partitioned.survey(
             blocks.map(partial(_piece, factors, len(classes))), int(counts.sum())
         )
@@ -227,7 +227,7 @@ class PartitionedFold:
     def log_likelihoods(self, coefs: Floats) -> Floats:
         """The mean log-likelihood of the held-out rows under each of `coefs`, in one pass."""
         pieces = _fold_pieces(self.data, self.starts, self.stops, held=True)
-        sums = pieces.reduce(partial(_losses, coefs), add, "Scoring")
+        sums = pieces.reduce(partial(Piece.losses, coefs=coefs), add, "Scoring")
         return np.asarray(-sums[1:] / sums[0])
 
 
@@ -248,11 +248,3 @@ def _fold_piece(
             inside[np.flatnonzero(block.codes == code)[start:stop]] = True
     weight = (inside == held) * (1.0 if block.weight is None else block.weight)
     return _piece(factors, len(starts), block._replace(weight=weight))
-
-
-def _losses(coefs: Floats, piece: Piece) -> Floats:
-    """The total weight, then the loss at each of `coefs`."""
-    if not len(rows := np.flatnonzero(piece.weights)):
-        return np.zeros(1 + len(coefs))
-    loss = MatrixLoss(piece.matrix.take_rows(rows), piece.likelihood.take(rows))
-    return np.array([piece.weights.sum(), *(loss.evaluate(coef).value for coef in coefs)])

@@ -33,11 +33,17 @@ def aliased_columns(
     intercept: bool = True,
 ) -> Indices:
     """The columns that are combinations of the intercept and of columns before them in `order`."""
-    n, p = matrix.shape
+    matrix = matrix.centred() if intercept else matrix
+    gram = matrix.gram(np.ones(matrix.shape[0]) if weight is None else weight)
+    return aliased_in_gram(gram, order, intercept)
+
+
+def aliased_in_gram(gram: Floats, order: Indices | None, intercept: bool) -> Indices:
+    """The same, from the Gram matrix of [1, X]."""
+    p = len(gram) - 1
     columns = 1 + (np.arange(p) if order is None else np.asarray(order, np.intp))
     columns = np.append(0, columns) if intercept else columns
-    matrix = matrix.centred() if intercept else matrix
-    gram = matrix.gram(np.ones(n) if weight is None else weight)[np.ix_(columns, columns)]
+    gram = gram[np.ix_(columns, columns)]
     scale = unit_scale(gram.diagonal())
     gram *= scale * scale[:, None]
     aliased: list[int] = []

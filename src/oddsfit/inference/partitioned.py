@@ -18,7 +18,10 @@ _SAME_CURVATURE = 1e-6
 
 
 def partitioned_covariance(problem: PartitionedProblem, coef: Floats, robust: bool) -> Floats:
-    """As `covariance`, or if `robust` the HC0 sandwich. A fit's last pass often suffices."""
+    """The inverse information, or if `robust` the HC0 sandwich, with the first class as baseline.
+
+    A fit's last pass often suffices.
+    """
     loss, centre = problem.loss()
     centred = coef.copy()
     centred[:, 0] += coef[:, 1:] @ centre

@@ -42,6 +42,13 @@ class Piece(NamedTuple):
             matrix = Stacked(dense, matrix.categorical)
         return Piece(matrix, self.likelihood)
 
+    def losses(self, coefs: Floats) -> Floats:
+        """The total weight, then the loss at each of `coefs`."""
+        if not len(rows := np.flatnonzero(self.weights)):
+            return np.zeros(1 + len(coefs))
+        loss = MatrixLoss(self.matrix.take_rows(rows), self.likelihood.take(rows))
+        return np.array([self.weights.sum(), *(loss.evaluate(coef).value for coef in coefs)])
+
     def take_columns(self, columns: Indices) -> "Piece":
         """The chosen columns."""
         return Piece(self.matrix.take_columns(columns), self.likelihood)
@@ -106,6 +113,11 @@ class Spread(NamedTuple):
         between = gap**2 if self.scatter.shape == gap.shape else np.outer(gap, gap)
         scatter = self.scatter + other.scatter + between * (self.mass * share)
         return Spread(mass, self.mean + gap * share, scatter)
+
+    def gram(self, centred: bool) -> Floats:
+        """The Gram matrix of [1, X], or with the means taken off X, from sums of products."""
+        first = np.append(1.0, 0 * self.mean if centred else self.mean)
+        return np.asarray(self.mass * np.outer(first, first) + np.pad(self.scatter, (1, 0)))
 
     @property
     def moments(self) -> Moments:
@@ -187,7 +199,7 @@ class Partitioned:
     ) -> "Partitioned":
         """One pass over so many rows, of which some have weight."""
         tasks = (partial(_survey, position, rows, spread) for position in range(len(pieces)))
-        found = pieces.map_each(tasks).reduce(_itself, _both, "Sampling")
+        found = pieces.map_each(tasks).merged(_both, "Sampling")
         assert found is not None
         sample = _joined(found.samples)
         return cls(
@@ -218,7 +230,3 @@ class Partitioned:
             sample=self.sample.take_columns(columns),
             spread=None,
         )
-
-
-def _itself(found: _Survey | None) -> _Survey | None:
-    return found

@@ -1,16 +1,19 @@
 """`oddsfit.fit` and `oddsfit.load`."""
 
 import os
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from oddsfit.core.errors import InputError
+from oddsfit.core.lazy import is_dask
 from oddsfit.core.options import FitOptions
 from oddsfit.core.progress import stage
+from oddsfit.large.files import Resources, may_be_large
 from oddsfit.model.file import read_model
 from oddsfit.model.model import Model
-from oddsfit.model.rows import READ_OPTIONS
-from oddsfit.tables.reading import ReadOptions, read_table
+from oddsfit.model.rows import READ_OPTIONS, read_whole
+from oddsfit.tables.reading import ReadOptions
 from oddsfit.workflow.plan import columns_to_read
 from oddsfit.workflow.run import run_fit
 
@@ -21,11 +24,13 @@ def fit(
     """Fit a logistic regression to a table.
 
     Args:
-        data: A path (CSV, TSV, xlsx, Parquet), a pandas frame or a Polars frame.
+        data: A path (CSV, TSV, xlsx, Parquet), a folder, pattern or list of such files, or a
+            pandas, Polars or Dask frame. What memory cannot hold is fitted in partitions.
         formula: The model, as in "bad ~ log(income) + C(region)".
         target: In place of a formula, the column to predict from all the others.
         options: Any option of `oddsfit fit --help`, with underscores: `missing="median"`,
-            `penalty="lasso"`, `test_size=0.2`, `reference={"region": "West"}`, `sheet="2024"`.
+            `penalty="lasso"`, `test_size=0.2`, `reference={"region": "West"}`, `sheet="2024"`,
+            `memory="1GB"`.
 
     >>> import polars as pl
     >>> cured = ["no", "no", "yes", "no", "yes", "yes"]
@@ -34,12 +39,23 @@ def fit(
     >>> model.positive_class, round(model.coefficients()["odds_ratio"][1], 6)
     ('yes', 4.0)
     """
+    return fit_table(data, {"formula": formula, "target": target, **options})
+
+
+def fit_table(data: Any, options: dict[str, Any], needing_rows: Sequence[str] = ()) -> Model:
+    """As `fit`. In partitions, the shell's options that are named in `needing_rows` are refused."""
+    resources = Resources.popped(options)
     reading = ReadOptions(**{name: options.pop(name) for name in READ_OPTIONS if name in options})
-    chosen = FitOptions.given({"formula": formula, "target": target, **options}, READ_OPTIONS)
-    if formula is None and target is None:
+    chosen = FitOptions.given(options, (*READ_OPTIONS, *vars(resources)))
+    if chosen.formula is None and chosen.target is None:
         raise InputError("Say what to predict, with --target COLUMN or --formula TEXT.")
+    if may_be_large(data, resources):
+        from oddsfit.model.partitioned import fit_if_large
+
+        if fitted := fit_if_large(data, reading, chosen, resources, [*needing_rows]):
+            return Model(fitted, pandas=is_dask(data))
     with stage("Reading"):
-        table = read_table(data, reading, columns=partial(columns_to_read, chosen))
+        table = read_whole(data, reading, partial(columns_to_read, chosen))
     return Model(run_fit(table, chosen), table.origin.pandas is not None, table)
 
 

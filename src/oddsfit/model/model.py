@@ -10,10 +10,11 @@ from oddsfit.core.errors import InputError
 from oddsfit.core.options import FitOptions
 from oddsfit.core.progress import stage
 from oddsfit.core.results import Method, Metrics
+from oddsfit.large.files import Resources, may_be_large
 from oddsfit.model.analyses import Analyses
 from oddsfit.model.file import write_model
 from oddsfit.model.names import probability_names, unused_name
-from oddsfit.model.rows import tell
+from oddsfit.model.remarks import tell
 from oddsfit.present.summary import left_out, summary_text
 from oddsfit.tables.sample import Sample
 from oddsfit.validation.metrics import decide
@@ -27,6 +28,7 @@ class Model(Analyses):
 
     Methods that take `data` take a path or a frame, and the options for reading it (`sheet`,
     `encoding`, `na`, ...). What they fill or leave out is counted on the `oddsfit` logger.
+    `predict` and `evaluate` also take `memory` and `scheduler`, and work in partitions if need be.
 
     Attributes:
         fitted: Everything that was learned, as the plain record that the model file holds.
@@ -137,6 +139,13 @@ class Model(Analyses):
         if level is not None and not interval:
             raise InputError("--level needs --interval.")
         level = fitted.options.level if level is None else FitOptions.given({"level": level}).level
+        if may_be_large(data, resources := Resources.popped(reading)):
+            from oddsfit.model.partitioned import joined, predictions_if_large
+
+            asked = {"explain": explain, "threshold": threshold, "keep_input": keep_input}
+            asked |= {"interval": interval, "level": level if interval else None}
+            if parts := predictions_if_large(self, data, asked, reading, resources):
+                return joined(parts)
         table = self._read(data, reading)
         if strata := fitted.outcome.strata:
             tell([f'A probability is that of being the event of its "{strata}", if that has one.'])
@@ -171,6 +180,11 @@ class Model(Analyses):
         Rows with no target are left out. The model's column of weights is used if it is there.
         """
         fitted, threshold = self.fitted, self._threshold(threshold)
+        if may_be_large(data, resources := Resources.popped(reading)):
+            from oddsfit.model.partitioned import metrics_if_large
+
+            if metrics := metrics_if_large(self, data, threshold, reading, resources):
+                return metrics
         return assess(self._predictions(data, reading), fitted.outcome, fitted.options, threshold)
 
     def to_sql(self, dialect: str, table: str = "data") -> str:

@@ -1,20 +1,22 @@
 """How a model reads a table: new rows to score, or its own training rows again."""
 
-import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields, replace
 from typing import Any
 
 import msgspec
 import polars as pl
 
-from oddsfit.core.errors import InputError
+from oddsfit.core.errors import InputError, NoRowsError
 from oddsfit.core.options import LABEL_ROLES
 from oddsfit.core.progress import stage
-from oddsfit.core.words import plural, printable, quoted
+from oddsfit.core.words import quoted
+from oddsfit.large.files import Resources, is_several
+from oddsfit.model.remarks import Remarks, tell
 from oddsfit.solvers import Problem
-from oddsfit.tables.changes import describe_changes
+from oddsfit.tables.changes import count_changes
 from oddsfit.tables.reading import Kind, ReadOptions, read_table
+from oddsfit.tables.reading.cells import Excerpt
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.table import Table, as_pandas
 from oddsfit.validation.metrics import Predictions
@@ -27,14 +29,28 @@ from oddsfit.workflow.units import check_units
 
 READ_OPTIONS = tuple(each.name for each in fields(ReadOptions))
 
-# With no handler set up, Python prints these notes on standard error.
-_log = logging.getLogger("oddsfit")
+
+def read_options(reading: Mapping[str, Any]) -> ReadOptions:
+    """Checked options for reading."""
+    for name in reading.keys() - READ_OPTIONS:
+        raise InputError(
+            f"There is no option {name} here. Those for reading are {', '.join(READ_OPTIONS)}."
+        )
+    return ReadOptions(**reading)
 
 
-def tell(notes: Iterable[str]) -> None:
-    """Log what was done to some rows."""
-    for note in notes:
-        _log.warning("Note: %s", printable(note))
+def read_whole(
+    data: Any,
+    options: ReadOptions,
+    columns: Callable[[tuple[str, ...]], list[str]],
+    **typing: Any,
+) -> Table:
+    """As `read_table`, and also of a folder, a pattern or a list of files that memory can hold."""
+    if not is_several(data):
+        return read_table(data, options, columns=columns, **typing)
+    from oddsfit.large.dataset import Dataset
+
+    return Dataset(data, options, Resources()).gathered(columns, **typing)
 
 
 class Reader:
@@ -70,7 +86,10 @@ class Reader:
             else self._read(data, reading, fitted.complete, offered=True)
         )
         if table is None:
-            raise InputError("A saved model keeps no rows. Pass its training table as data.")
+            raise InputError(
+                "A saved model keeps no rows, nor does one fitted in partitions. "
+                "Pass its training table as data."
+            )
         sample, _ = usable_rows(table, fitted.complete, fitted.options)
         self._check_classes(sample)
         if not sample.height:
@@ -93,10 +112,11 @@ class Reader:
         elif outcome.weights:
             tell([f'There is no column "{outcome.weights}", so every row counts once.'])
             outcome = msgspec.structs.replace(outcome, weights=None)
+        skipped = Remarks(skipped=table.frame.height - sample.height)
+        if sample.height or isinstance(data, Excerpt):
+            skipped.tell()
         if not sample.height:
-            raise InputError(f'{table.name} has no row with a value of "{outcome.target}".')
-        if skipped := table.frame.height - sample.height:
-            tell([f"Left out {plural(skipped, 'row')} with no target or no weight."])
+            raise NoRowsError(f'{table.name} has no row with a value of "{outcome.target}".')
         self._check_classes(sample)
         return replace(self._scorer(sample), outcome=outcome).predictions(self.fitted.estimate.coef)
 
@@ -113,11 +133,7 @@ class Reader:
         With `offered`, every column that the fit could choose from, to learn its steps again.
         """
         fitted, outcome = self.fitted, self.fitted.outcome
-        for name in reading.keys() - READ_OPTIONS:
-            raise InputError(
-                f"There is no option {name} here. Those for reading are {', '.join(READ_OPTIONS)}."
-            )
-        options = ReadOptions(**reading)
+        options = read_options(reading)
         needed = list(dict.fromkeys([*fitted.kinds, *also, *filter(None, [outcome.strata])]))
         roles = fitted.options.roles
         kinds: dict[str, Kind] = {roles[role]: "number" for role in roles.keys() - LABEL_ROLES}
@@ -131,7 +147,7 @@ class Reader:
             return [*needed, *({optional} & set(names) - set(needed))] or names[:1]  # type: ignore[list-item]
 
         with stage("Reading"):
-            table = read_table(
+            table = read_whole(
                 data,
                 options,
                 columns=wanted,
@@ -143,7 +159,7 @@ class Reader:
 
     def _scorer(self, sample: Sample) -> Scorer:
         fitted = self.fitted
-        tell(describe_changes(fitted.design, sample.rows, fitted.outcome.offset))
+        Remarks(changes=count_changes(fitted.design, sample, fitted.outcome.offset)).tell()
         return Scorer.of(fitted.design, fitted.outcome, sample)
 
     def _check_classes(self, sample: Sample) -> None:

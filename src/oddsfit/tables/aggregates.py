@@ -6,10 +6,13 @@ A row of weight 3 counts exactly as three rows do.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import polars as pl
+
+# What the methods build, for `compute` alone to use: here an expression, in partitions not.
+Summary: TypeAlias = Any
 
 
 @dataclass(frozen=True)
@@ -19,31 +22,49 @@ class Aggregates:
     rows: pl.LazyFrame
     weight: pl.Expr | None = None
 
-    def compute(self, summaries: Iterable[pl.Expr]) -> list[Any]:
+    def compute(self, summaries: Iterable[Summary]) -> list[Any]:
         """One value for each summary, in one query."""
         named = [summary.alias(str(place)) for place, summary in enumerate(summaries)]
         # The streaming engine takes quadratic time in the number of quantiles.
         return list(self.rows.select(named).collect(engine="in-memory").row(0)) if named else []
 
-    def total(self, values: pl.Expr) -> pl.Expr:
+    def total(self, values: pl.Expr) -> Summary:
         """The weighted sum."""
         return (values if self.weight is None else values * self.weight).sum()
 
-    def count(self, values: pl.Expr) -> pl.Expr:
+    def count(self, values: pl.Expr) -> Summary:
         """The weight of the rows that have a value."""
+        if self.weight is None:
+            return values.count()
         return self.total(values.is_not_null().cast(pl.Float64))
 
-    def mean(self, values: pl.Expr) -> pl.Expr:
+    def rows_where(self, condition: pl.Expr) -> Summary:
+        """The number of rows, whatever their weight."""
+        return condition.sum()
+
+    def extreme(self, values: pl.Expr, greatest: bool) -> Summary:
+        """The least value, or the greatest."""
+        return values.max() if greatest else values.min()
+
+    def distinct(self, values: pl.Expr) -> Summary:
+        """How many different values there are."""
+        return values.drop_nulls().n_unique()
+
+    def distinct_quantile(self, values: pl.Expr, share: float) -> Summary:
+        """The quantile with each different value counted once."""
+        return values.unique().quantile(share, "linear")
+
+    def mean(self, values: pl.Expr) -> Summary:
         """The weighted mean."""
         return values.mean() if self.weight is None else self.total(values) / self.count(values)
 
-    def std(self, values: pl.Expr) -> pl.Expr:
+    def std(self, values: pl.Expr) -> Summary:
         """The standard deviation, with divisor n - 1."""
         if self.weight is None:
             return values.std()
         return (self.total((values - self.mean(values)) ** 2) / (self.count(values) - 1)).sqrt()
 
-    def quantile(self, values: pl.Expr, share: float) -> pl.Expr:
+    def quantile(self, values: pl.Expr, share: float) -> Summary:
         """The quantile by linear interpolation, as R and NumPy have it by default."""
         if self.weight is None:
             return values.quantile(share, "linear")

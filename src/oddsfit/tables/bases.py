@@ -42,7 +42,7 @@ class Argument:
         """The ends of the range, and between them the given knots or evenly spaced quantiles."""
         shares = np.linspace(0, 1, inner + 2)
         knots = self.aggregates.compute(
-            self.values.unique().quantile(share, "linear")
+            self.aggregates.distinct_quantile(self.values, share)
             if distinct
             else self.aggregates.quantile(self.values, share)
             for share in shares
@@ -76,7 +76,7 @@ def poly(x: Argument, degree: Any = 1, raw: Any = False) -> list[Expression]:
         return [call("**", x.tree, float(power)) for power in range(1, degree + 1)]
     total = x.aggregates.total
     mean, count, distinct = x.aggregates.compute(
-        [x.aggregates.mean(x.values), x.aggregates.count(x.values), x.values.n_unique()]
+        [x.aggregates.mean(x.values), x.aggregates.count(x.values), x.aggregates.distinct(x.values)]
     )
     if distinct <= degree:
         raise x.error(f"the column has only {distinct} distinct values. Lower the degree")

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from oddsfit.core.errors import InputError
 from oddsfit.core.options import FitOptions
 from oddsfit.core.results import Label
-from oddsfit.tables.aggregates import Aggregates
+from oddsfit.tables.aggregates import Aggregates, Summary
 from oddsfit.tables.design import MAX_LEVELS, Block, Design
 from oddsfit.tables.specification import Specification
 from oddsfit.tables.variables import Category, Number, Regression, Variable, as_number, find_level
@@ -89,13 +89,17 @@ def _learn_numbers(names: list[str], aggregates: Aggregates, options: FitOptions
 def _fences(
     cells: dict[str, pl.Expr], aggregates: Aggregates, rule: str
 ) -> dict[str, tuple[float, float]]:
-    def summaries(x: pl.Expr) -> list[pl.Expr]:
-        has_third_value = ((x > x.min()) & (x < x.max())).any()
+    def summaries(x: pl.Expr, least: float | None, most: float | None) -> list[Summary]:
+        third_values = aggregates.rows_where((x > (least or 0)) & (x < (most or 0)))
         if rule == "iqr":
-            return [has_third_value, aggregates.quantile(x, 0.25), aggregates.quantile(x, 0.75)]
-        return [has_third_value, aggregates.mean(x), aggregates.std(x)]
+            return [third_values, aggregates.quantile(x, 0.25), aggregates.quantile(x, 0.75)]
+        return [third_values, aggregates.mean(x), aggregates.std(x)]
 
-    found = iter(aggregates.compute(each for x in cells.values() for each in summaries(x)))
+    ends = aggregates.compute(
+        aggregates.extreme(x, greatest) for x in cells.values() for greatest in (False, True)
+    )
+    ranges = zip(cells.values(), ends[::2], ends[1::2], strict=True)
+    found = iter(aggregates.compute(each for one in ranges for each in summaries(*one)))
     fences = {}
     for name, varied, a, b in zip(cells, found, found, found, strict=True):
         if varied:
@@ -108,7 +112,7 @@ def _fences(
 
 def _with_gaps(variables: list[Variable], aggregates: Aggregates) -> list[str]:
     names = list(dict.fromkeys(each.name for each in variables))
-    gaps = aggregates.compute(pl.col(name).null_count() for name in names)
+    gaps = aggregates.compute(aggregates.rows_where(pl.col(name).is_null()) for name in names)
     return [name for name, count in zip(names, gaps, strict=True) if count]
 
 
@@ -117,18 +121,21 @@ def _mark_gaps(
 ) -> list[Variable]:
     """Mark the columns whose gaps are many enough, and in every class: else they would separate."""
 
-    def supported(rows: pl.Expr) -> pl.Expr:
-        enough = aggregates.total(rows.cast(pl.Float64)) >= GAPS_FOR_A_TERM
+    def support(rows: pl.Expr) -> list[Summary]:
+        cases, events = aggregates.total(rows.cast(pl.Float64)), pl.col(target)
         if trials:
-            events = pl.col(target)
-            return enough & (rows & (events > 0)).any() & (rows & (events < pl.col(trials))).any()
-        return enough & (pl.col(target).filter(rows).n_unique() == pl.col(target).n_unique())
+            both = (rows & (events > 0)).any() & (rows & (events < pl.col(trials))).any()
+            return [cases, both * aggregates.distinct(events)]
+        return [cases, aggregates.distinct(pl.when(rows).then(events))]
 
     names = _with_gaps(variables, aggregates)
-    verdicts = aggregates.compute(
-        supported(pl.col(name).is_null()) & supported(pl.col(name).is_not_null()) for name in names
-    )
-    marked = {name for name, verdict in zip(names, verdicts, strict=True) if verdict}
+    if not names:
+        return variables
+    sides = [side for n in names for side in (pl.col(n).is_null(), pl.col(n).is_not_null())]
+    supports = [each for side in sides for each in support(side)]
+    classes, *found = aggregates.compute([aggregates.distinct(pl.col(target)), *supports])
+    enough = np.reshape(found, (-1, 2, 2)) >= [GAPS_FOR_A_TERM, classes]
+    marked = {name for name, verdict in zip(names, enough, strict=True) if verdict.all()}
     return [replace(each, marks_gaps=each.name in marked) for each in variables]
 
 

@@ -15,7 +15,6 @@ from oddsfit.core.results import Label, Record
 from oddsfit.core.words import quoted
 from oddsfit.likelihoods import Binomial, Likelihood, Multinomial
 from oddsfit.likelihoods.links import BaselineLink, CumulativeLink, Link
-from oddsfit.tables.aggregates import Aggregates
 from oddsfit.tables.cleaning import ordered_levels
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.variables import YES, Number, as_codes, as_number, find_level
@@ -89,11 +88,11 @@ class Outcome(Record, frozen=True):
         """With the weights' scale and the offset's fill of these rows."""
         outcome = self
         if options.sampling_weights:
-            plain = Aggregates(sample.rows)
+            plain = sample.aggregates()
             (mean,) = plain.compute([plain.mean(pl.col(options.sampling_weights))])
             outcome = replace(outcome, weight_scale=1 / mean)
         if options.offset:
-            weighted = Aggregates(sample.rows, outcome.weight)
+            weighted = sample.aggregates(outcome.weight)
             cells = as_number(options.offset, sample.table.frame.schema[options.offset])
             (median,) = weighted.compute([weighted.quantile(cells, 0.5)])
             outcome = replace(outcome, offset=Number(options.offset, median))
@@ -163,7 +162,7 @@ def learn_outcome(target: str, sample: Sample, options: FitOptions) -> Outcome:
 
 
 def _with_classes(target: str, sample: Sample, options: FitOptions) -> Outcome:
-    aggregates = Aggregates(sample.rows)
+    aggregates = sample.aggregates()
     if (options.trials or options.ordered) and target in options.references:
         raise InputError(f'"{target}" has no baseline to choose under --trials or --ordered.')
     if options.trials:
@@ -184,7 +183,7 @@ def _with_classes(target: str, sample: Sample, options: FitOptions) -> Outcome:
 
 
 def _classes(target: str, sample: Sample, options: FitOptions) -> tuple[Label, ...]:
-    aggregates, source = Aggregates(sample.rows), sample.table.name
+    aggregates, source = sample.aggregates(), sample.table.name
     (counts,) = aggregates.level_weights([target])
     _check_classes(counts["level"], f'{source}: "{target}"')
     classes = ordered_levels(target, counts, options)

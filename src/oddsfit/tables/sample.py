@@ -1,11 +1,13 @@
 """Some rows of a table, which can still say where each came from."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from oddsfit.core.arrays import Indices
+from oddsfit.tables.aggregates import Aggregates
 from oddsfit.tables.table import Table
 
 # Each row's position in the table. No header holds a NUL, so the name is free.
@@ -30,6 +32,20 @@ class Sample:
         rows = self.rows.filter(keep)
         height = rows.select(pl.len()).collect().item()
         return self if height == self.height else Sample(self.table, rows, height)
+
+    def aggregates(self, weight: pl.Expr | None = None) -> Aggregates:
+        """Summaries of these rows. Steps that are learned through them work in partitions too."""
+        return Aggregates(self.rows, weight)
+
+    def head(self, count: int) -> pl.DataFrame:
+        """The first rows, or some of them."""
+        return self.rows.head(count).collect()
+
+    def cells_where(self, condition: pl.Expr) -> tuple[str, dict[str, Any]] | None:
+        """The place and the cells of the first row where `condition` holds."""
+        if (row := self.first(condition)) is None:
+            return None
+        return self.table.where(row), self.table.frame.row(row, named=True)
 
     def take(self, positions: Indices) -> "Sample":
         """The rows at these positions in the sample; they may repeat."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from oddsfit.tables.aggregates import Aggregates
+from oddsfit.tables.sample import Sample
 
 NEARLY_EVERY_ROW = 0.95
 # In fewer rows, an honest predictor can be distinct in all of them by chance.
@@ -16,10 +16,10 @@ COUNTER_DENSITY = 0.5
 ID_NAME = re.compile(r"(^|[^A-Za-z])(?i:id)$|[a-z]I[Dd]$")
 
 
-def unusable_columns(rows: pl.LazyFrame, names: Sequence[str]) -> dict[str, str]:
+def unusable_columns(sample: Sample, names: Sequence[str]) -> dict[str, str]:
     """The reason, by name, for each of these columns that cannot be a predictor."""
-    schema, aggregates = rows.collect_schema(), Aggregates(rows)
-    height, *counts = aggregates.compute([pl.len(), *(pl.col(name).count() for name in names)])
+    schema, aggregates, height = sample.rows.collect_schema(), sample.aggregates(), sample.height
+    counts = aggregates.compute(aggregates.count(pl.col(name)) for name in names)
     count = dict(zip(names, counts, strict=True))
     reasons = {name: "more than half empty" for name in names if 2 * count[name] < height}
     names = [name for name in names if name not in reasons and count[name] >= ROWS_TO_TELL]
@@ -28,31 +28,34 @@ def unusable_columns(rows: pl.LazyFrame, names: Sequence[str]) -> dict[str, str]
     texts = [
         name
         for name in names
-        if isinstance(dtype := schema[name], pl.Enum)
-        and len(dtype.categories) >= NEARLY_EVERY_ROW * count[name]
+        if (dtype := schema[name]) == pl.String  # Partitions do not list so many levels.
+        or (isinstance(dtype, pl.Enum) and len(dtype.categories) >= NEARLY_EVERY_ROW * count[name])
     ]
-    numbers = [name for name in names if schema[name].is_numeric()]
-    whole = aggregates.compute(_is_whole(pl.col(name).head(ROWS_TO_TELL)) for name in numbers)
-    numbers = [name for name, is_whole in zip(numbers, whole, strict=True) if is_whole]
-    spans = aggregates.compute(
-        pl.col(name).max().cast(pl.Float64) - pl.col(name).min().cast(pl.Float64) + 1
-        for name in numbers
+    head = sample.head(ROWS_TO_TELL)
+    numbers = [name for name in names if schema[name].is_numeric() and _is_whole(head[name])]
+    ends = iter(
+        aggregates.compute(
+            aggregates.extreme(pl.col(name), greatest)
+            for name in numbers
+            for greatest in (False, True)
+        )
     )
     counters = [
         name
-        for name, span in zip(numbers, spans, strict=True)
-        if NEARLY_EVERY_ROW * count[name] <= span <= count[name] / COUNTER_DENSITY
+        for name, low, high in zip(numbers, ends, ends, strict=True)
+        if NEARLY_EVERY_ROW * count[name] <= high - low + 1 <= count[name] / COUNTER_DENSITY
         or ID_NAME.search(name)
     ]
-    distinct = aggregates.compute(
-        pl.col(name).drop_nulls().n_unique() * (name in texts or _is_whole(pl.col(name)))
-        for name in texts + counters
+    fractions = aggregates.compute(
+        aggregates.rows_where(pl.col(name) != pl.col(name).floor()) for name in counters
     )
-    for name, values in zip(texts + counters, distinct, strict=True):
+    suspects = texts + [name for name, some in zip(counters, fractions, strict=True) if not some]
+    distinct = aggregates.compute(aggregates.distinct(pl.col(name)) for name in suspects)
+    for name, values in zip(suspects, distinct, strict=True):
         if values >= NEARLY_EVERY_ROW * count[name]:
             reasons[name] = "an ID"
     return reasons
 
 
-def _is_whole(values: pl.Expr) -> pl.Expr:
-    return (values == values.floor()).all()
+def _is_whole(values: pl.Series) -> bool:
+    return values.dtype.is_integer() or all(value.is_integer() for value in values.drop_nulls())

@@ -5,14 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import product
 
-import polars as pl
-
 from oddsfit.core.errors import InputError
 from oddsfit.tables.aggregates import Aggregates
 from oddsfit.tables.bases import BASES, Argument
 from oddsfit.tables.design import MAX_LEVELS, Block, Design
 from oddsfit.tables.expressions import Expression, Gap, Value, call
-from oddsfit.tables.sample import ROW, Sample
+from oddsfit.tables.sample import Sample
 from oddsfit.tables.specification import Factor, Specification
 from oddsfit.tables.variables import Replay, Variable
 
@@ -55,20 +53,19 @@ def _columns(factor: Factor, replay: Replay, sample: Sample, aggregates: Aggrega
     tree = factor.number
     if not isinstance(tree, Value):
         values = replay.number(tree)
-        undefined = pl.col(ROW).filter(~values.is_finite().fill_null(False)).first()
-        row, median = aggregates.compute([undefined, aggregates.quantile(values, 0.5)])
-        if row is not None:
+        undefined = ~values.is_finite().fill_null(False)
+        if aggregates.compute([aggregates.rows_where(undefined)])[0]:
+            where, row = sample.cells_where(undefined) or ("", {})
             cells = ", ".join(
-                f'"{name}" is {"missing" if cell is None else cell}'
+                f'"{name}" is {"missing" if row[name] is None else row[name]}'
                 for name in dict.fromkeys(factor.numbers)
-                for cell in [sample.table.frame[name][row]]
             )
             raise InputError(
-                f"{sample.table.where(row)}: {factor.name} has no value where {cells}. "
+                f"{where}: {factor.name} has no value where {cells}. "
                 "Fix the cell or change the term, as in log(x + 1)."
             )
         # In new rows, a value outside the function's domain is treated as missing.
-        tree = call("fill", tree, median)
+        tree = call("fill", tree, *aggregates.compute([aggregates.quantile(values, 0.5)]))
     if factor.basis is None:
         return [(factor.name, tree)]
     argument = Argument(factor.name, tree, replay.number(tree), aggregates)

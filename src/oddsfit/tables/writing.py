@@ -3,12 +3,15 @@
 import io
 import os
 import sys
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import polars as pl
+from polars.io.plugins import register_io_source
 
 from oddsfit.core.errors import InputError
 from oddsfit.core.files import atomic_path
@@ -31,17 +34,57 @@ def write_table(frame: pl.DataFrame, path: str | os.PathLike[str] | None = None)
     """
     if path is None or path == "-":
         _check_flat(frame, "CSV")
-        try:
-            _print(frame)
-        except BrokenPipeError:
-            raise
-        except OSError as error:
-            raise InputError(f"Cannot write to standard output: {error.strerror}.") from None
+        _print(frame)
         return
     write = _writer(os.fspath(path))
+    with _replacing(path) as file:
+        write(frame, file)
+
+
+def write_tables(frames: Iterable[pl.DataFrame], path: str | None = None) -> None:
+    """As `write_table`, of frames that are made one at a time and together would not fit."""
+    if path is None:
+        for place, frame in enumerate(frames):
+            _check_flat(frame, "CSV")
+            _print(frame, header=not place)
+        return
+    suffix, write = Path(path).suffix.lower(), _writer(path)
+    if suffix == ".xlsx":
+        raise InputError(f"A sheet cannot be written in parts, so {path} must be CSV or Parquet.")
+    with _replacing(path) as file:
+        if suffix in _PARQUET:
+            _sink_parquet(frames, file)
+            return
+        for place, frame in enumerate(frames):
+            write(frame, file, header=not place)  # Members of a gzip file simply follow each other.
+
+
+def _sink_parquet(frames: Iterable[pl.DataFrame], file: Any) -> None:
+    """Polars cannot append to a Parquet file, so the parts wait on disk until the last is made."""
+    from oddsfit.core.spill import no_room, scratch_folder
+
+    with tempfile.TemporaryDirectory(prefix="oddsfit-", dir=scratch_folder()) as folder:
+        paths, empties = [], []
+        for place, frame in enumerate(frames):
+            paths.append(Path(folder, str(place)))
+            empties.append(frame.clear())
+            try:
+                frame.write_ipc(paths[-1])
+            except OSError as error:
+                raise no_room(error) from None
+        schema = pl.concat(empties, how="vertical_relaxed").schema
+
+        def source(*_: Any) -> Iterator[pl.DataFrame]:
+            return (pl.read_ipc(each.read_bytes()).cast(schema) for each in paths)
+
+        register_io_source(source, schema=schema).sink_parquet(file)
+
+
+@contextmanager
+def _replacing(path: str | os.PathLike[str]) -> Iterator[Any]:
     with atomic_path(path) as temporary, temporary.open("wb") as file:
         try:
-            write(frame, file)
+            yield file
         except pl.exceptions.PolarsError as error:
             raise InputError(f"Cannot write {path}: {str(error).splitlines()[0]}.") from None
 
@@ -52,15 +95,16 @@ def check_format(path: str | os.PathLike[str] | None) -> None:
         _writer(os.fspath(path))
 
 
-def _writer(path: str) -> Callable[[pl.DataFrame, Any], None]:
+def _writer(path: str) -> Callable[..., None]:
     name = Path(path).name.lower()
     packed = name.endswith(".gz")
     suffix = Path(name.removesuffix(".gz")).suffix
 
-    def write_text(frame: pl.DataFrame, file: Any) -> None:
+    def write_text(frame: pl.DataFrame, file: Any, header: bool = True) -> None:
         _check_flat(frame, path)
         frame.write_csv(
             file,
+            include_header=header,
             separator=_SEPARATORS[suffix],
             compression="gzip" if packed else "uncompressed",
             check_extension=False,
@@ -77,17 +121,22 @@ def _writer(path: str) -> Callable[[pl.DataFrame, Any], None]:
     )
 
 
-def _print(frame: pl.DataFrame) -> None:
+def _print(frame: pl.DataFrame, header: bool = True) -> None:
     """Bytes go out as UTF-8 whatever the locale; a notebook's stdout takes only text."""
     binary = getattr(sys.stdout, "buffer", None)
-    sys.stdout.flush()
-    for start in range(0, max(frame.height, 1), _BATCH):
-        text = frame.slice(start, _BATCH).write_csv(include_header=start == 0)
-        if binary is None:
-            sys.stdout.write(text)
-        else:
-            binary.write(text.encode())
-    sys.stdout.flush()
+    try:
+        sys.stdout.flush()
+        for start in range(0, max(frame.height, 1), _BATCH):
+            text = frame.slice(start, _BATCH).write_csv(include_header=header and start == 0)
+            if binary is None:
+                sys.stdout.write(text)
+            else:
+                binary.write(text.encode())
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"Cannot write to standard output: {error.strerror}.") from None
 
 
 def _check_flat(frame: pl.DataFrame, target: str) -> None:

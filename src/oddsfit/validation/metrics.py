@@ -31,6 +31,12 @@ class Predictions:
         true = self.probabilities[np.arange(len(self.codes)), self.codes]
         return float(np.average(-np.log(true.clip(np.finfo(float).tiny)), weights=self.weights))
 
+    def brier(self) -> float:
+        """The mean squared error: of the event's probability, or beyond two classes of all."""
+        count = self.probabilities.shape[1]
+        errors = (self.probabilities - (self.codes[:, None] == np.arange(count)))[:, count == 2 :]
+        return float(np.average((errors**2).sum(axis=1), weights=self.weights))
+
     def tally(self, code: int) -> tuple[Floats, Floats, Floats]:
         """One class's distinct probabilities, rising, with the weight in and out of it at each."""
         values, place = np.unique(self.probabilities[:, code], return_inverse=True)
@@ -65,7 +71,6 @@ def measure(predictions: Predictions, classes: Sequence[Label], threshold: float
         ratios = above[scored] / np.where(below[scored] > 0, below[scored], np.inf)
         return float(ratios.mean()) if below[scored].any() else None
 
-    errors = predictions.probabilities - (codes[:, None] == np.arange(count))
     aucs = [auc for auc in map(predictions.auc, scored) if not np.isnan(auc)]
     shown = confusion.astype(np.int64) if (confusion % 1 == 0).all() else confusion
     return Metrics(
@@ -78,7 +83,7 @@ def measure(predictions: Predictions, classes: Sequence[Label], threshold: float
         f1=mean_ratio(2 * hits, actual + predicted),
         auc=float(np.mean(aucs)) if aucs else None,
         log_loss=predictions.log_loss(),
-        brier=float(np.average((errors[:, int(count == 2) :] ** 2).sum(axis=1), weights=weights)),
+        brier=predictions.brier(),
         confusion_matrix=tuple(map(tuple, shown.tolist())),
     )
 

@@ -10,6 +10,7 @@ from oddsfit.core.words import quoted
 from oddsfit.tables.description import Classes, Groups, Profile, profile
 from oddsfit.tables.labels import fold
 from oddsfit.tables.reading.frames import as_labels
+from oddsfit.tables.sample import Sample
 from oddsfit.tables.screening import unusable_columns
 from oddsfit.tables.table import Table
 from oddsfit.tables.variables import YES, find_level
@@ -54,7 +55,7 @@ def overview(table: Table, target: str | None = None, positive: object = None) -
         target = next((c for c in table.frame.columns if fold(c) == fold(str(target))), target)
     outcome, classes = (None, None) if target is None else _classes(table, target, positive)
     others = [name for name in table.frame.columns if name != target]
-    unusable = unusable_columns(table.frame.lazy(), others) if others else {}
+    unusable = unusable_columns(Sample.of(table), others) if others else {}
     profiles = []
     for column in table.frame:
         related = column.name != target and unusable.get(column.name) != "an ID"

@@ -31,7 +31,9 @@ def estimate(
     else:
         result, notes = by_likelihood(plan, sample, setup, inference)
     if inference:
-        result = _against_null(result, plan, sample, setup)
+        null, cases = _null_loglik(plan, sample, setup.problem), setup.weights.sum()
+        constant = plan.outcome.log_constant(setup.problem.likelihood)
+        result = against_null(result, null, cases, constant)
     return result, notes
 
 
@@ -48,13 +50,19 @@ def _with_penalty(plan: Plan, sample: Sample, setup: Setup) -> tuple[Estimate, l
         strength, how = choose_strength(plan, sample, setup)
     solution = solve(penalized(setup, options, strength), Accuracy())
     result = _record("penalized", setup, solution.coef, solution.loss, solution.converged)
-    notes = [f"The {options.penalty} penalty has strength {strength:.3g}, {how}."]
+    result = changed(result, strength=strength)
+    return result, penalty_notes(result, options, how)
+
+
+def penalty_notes(result: Estimate, options: FitOptions, how: str) -> list[str]:
+    """What to say of a penalised estimate, whose strength was chosen `how`."""
+    notes = [f"The {options.penalty} penalty has strength {result.strength:.3g}, {how}."]
     if zeros := int((~result.coef[:, 1:].any(axis=0)).sum()):
-        notes[0] += f" It sets {zeros:,} of {setup.design.width:,} terms to zero."
+        notes[0] += f" It sets {zeros:,} of {len(result.sd):,} terms to zero."
     notes.append(f"{NO_P} a penalty shrinks coefficients on purpose, so the usual ones are wrong.")
-    if not solution.converged:
+    if not result.converged:
         notes.append("The fit did not converge. Try a greater --strength.")
-    return changed(result, strength=strength), notes
+    return notes
 
 
 def _by_descent(setup: Setup, options: FitOptions) -> tuple[Estimate, list[str]]:
@@ -72,10 +80,8 @@ def _by_descent(setup: Setup, options: FitOptions) -> tuple[Estimate, list[str]]
     return _record("gradient", setup, run.coef, run.loss, run.converged), notes
 
 
-def _against_null(result: Estimate, plan: Plan, sample: Sample, setup: Setup) -> Estimate:
+def against_null(result: Estimate, null: float, cases: float, constant: float = 0.0) -> Estimate:
     """With the null model's log-likelihood, and R-squared as if trials were written out."""
-    null, cases = _null_loglik(plan, sample, setup.problem), setup.weights.sum()
-    constant = plan.outcome.log_constant(setup.problem.likelihood)
     result = changed(
         result,
         r2_mcfadden=1 - result.loglik / null if null else None,

@@ -21,6 +21,8 @@ from oddsfit.workflow.profiles import profiled
 from oddsfit.workflow.setup import MAX_INFERENCE_TERMS, Setup
 
 NO_P = "No p-values or intervals:"
+NOT_CONVERGED = "the fit did not converge. Try --penalty ridge."
+COLLINEAR = "the terms are too nearly collinear. Leave some out."
 TOO_NARROW = "the intervals are likely to be too narrow."
 # Past these, one step of Firth's method takes seconds, or 400 MB: coefficients, rows times their
 # square, and rows times the square of the classes.
@@ -39,7 +41,7 @@ def by_likelihood(
     """The estimate and its notes. A fold turns `inference` off, and is never refused."""
     options, problem = plan.options, setup.problem
     free = _size(plan, problem)
-    obstacle = _obstacle(options, free)
+    obstacle = obstacle_to_errors(options, free)
     maximum = _maximise(plan, sample, problem, exact=inference and not obstacle)
     notes, found = [], maximum.separation
     if by_firth := options.firth or (found and _firth_is_the_remedy(plan, setup, found, inference)):
@@ -62,7 +64,7 @@ def by_likelihood(
             ", and the figures shown are only where the search stopped."
         )
     if not maximum.converged and (by_firth or not found):
-        obstacle = "the fit did not converge. Try --penalty ridge."
+        obstacle = NOT_CONVERGED
 
     result = Estimate(
         "firth" if by_firth else "mle",
@@ -76,7 +78,7 @@ def by_likelihood(
         separated=tuple(_names(setup)[column] for column in found.columns) if found else (),
     )
     if inference and not obstacle and not np.isfinite(maximum.inverse).all():
-        obstacle = "the terms are too nearly collinear. Leave some out."
+        obstacle = COLLINEAR
     if obstacle or not inference:
         return result, [*notes, f"{NO_P} {obstacle}"] if obstacle else notes
 
@@ -96,7 +98,8 @@ def _size(plan: Plan, problem: Problem) -> int:
     return (width + problem.intercept) * (classes - 1)
 
 
-def _obstacle(options: FitOptions, free: int) -> str | None:
+def obstacle_to_errors(options: FitOptions, free: int) -> str | None:
+    """Why a fit of so many coefficients will have no standard errors, if it will not."""
     if options.select:
         return "the columns were selected on these same rows, which would flatter them."
     if options.pca:

@@ -47,8 +47,13 @@ def columns_to_read(options: FitOptions, header: Sequence[str]) -> list[str]:
     return wanted or list(header[:1])
 
 
-def specify(table: Table, options: FitOptions) -> tuple[Specification, dict[str, str]]:
-    """The terms, and the reason for each column that "all the others" leaves out."""
+def specify(
+    table: Table, options: FitOptions, rows: Sample | None = None
+) -> tuple[Specification, dict[str, str]]:
+    """The terms, and the reason for each column that "all the others" leaves out.
+
+    `rows` are the table's, if it does not hold them itself.
+    """
     for name in options.exclude:
         if name not in table.origin.columns:
             raise unknown_column(table.name, name, table.origin.columns)
@@ -57,8 +62,8 @@ def specify(table: Table, options: FitOptions) -> tuple[Specification, dict[str,
     def others(target: str) -> list[str]:
         taken = {table.column(target).name, *options.exclude, *options.roles.values()}
         names = [name for name in table.frame.columns if name not in taken]
-        labelled = Sample.of(table).filter(pl.col(target).is_not_null())
-        left_out.update(unusable_columns(labelled.rows, names))
+        labelled = (rows or Sample.of(table)).filter(pl.col(target).is_not_null())
+        left_out.update(unusable_columns(labelled, names))
         left_out.update(_non_events(table, target, names, options.trials))
         return [name for name in names if name not in left_out]
 
@@ -192,7 +197,7 @@ def make_plan(
             )
         raise InputError(f"{sample.table.name} has no rows to fit. {why}")
     for name, wanted in options.references.items():
-        levels = sample.rows.select(pl.col(name).drop_nulls().unique().sort()).collect().to_series()
+        levels = sample.aggregates().level_weights([name])[0]["level"]
         if find_level(levels.to_list(), wanted) is None:
             raise InputError(
                 f'--reference: "{name}" has no level "{wanted}" in the rows used. '

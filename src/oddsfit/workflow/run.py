@@ -1,6 +1,8 @@
 """A whole fit to a table: plan, hold out, learn, estimate, validate."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import polars as pl
 from msgspec.structs import replace as changed
@@ -11,7 +13,7 @@ from oddsfit.core.options import DEFAULT_LEVEL, FitOptions, flag
 from oddsfit.core.progress import stage
 from oddsfit.core.threads import workers
 from oddsfit.core.words import listed
-from oddsfit.tables.changes import describe_changes
+from oddsfit.tables.changes import count_changes, worded
 from oddsfit.tables.design import Design
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.specification import Specification
@@ -49,7 +51,7 @@ def _fit(table: Table, specification: Specification, options: FitOptions) -> Fit
     # Gaps can leave a wide table no complete row to count terms on.
     wide = not options.select and len(specification.terms) >= _cases(Sample.of(table), options)
     if may_choose_ridge and wide:
-        return _with_ridge(table, specification, options)
+        return with_ridge(partial(_fit, table, specification), options)
 
     plan = make_plan(specification, sample, account, options)
     training, test = sample, None
@@ -59,7 +61,7 @@ def _fit(table: Table, specification: Specification, options: FitOptions) -> Fit
     n = _cases(training, options)
     design, notes = learn_steps(plan, training)
     if may_choose_ridge and design.width + design.intercept > n:
-        return _with_ridge(table, specification, options)
+        return with_ridge(partial(_fit, table, specification), options)
 
     setup = set_up(plan, training, (design, notes))
     try:
@@ -67,12 +69,12 @@ def _fit(table: Table, specification: Specification, options: FitOptions) -> Fit
     except NeedsRidgeError as reason:
         if not may_choose_ridge:
             raise InputError(f"{reason}. Use --penalty ridge.") from None
-        return _with_ridge(table, specification, options, str(reason))
+        return with_ridge(partial(_fit, table, specification), options, str(reason))
     if result.covariance is None:
-        remarks += _without_intervals(options, remarks)
+        remarks += without_intervals(options, remarks)
     design, notes = setup.design, list(setup.notes)
     del setup  # Its matrix is not needed while the folds build theirs.
-    notes += _cleaning_notes(design, training, options, result.covariance is not None) + remarks
+    notes += cleaning_notes(design, training, options, result.covariance is not None) + remarks
 
     threshold = (options.threshold or 0.5) if plan.outcome.binary else None
     out_of_fold = None
@@ -116,7 +118,7 @@ def _findings(plan: Plan, training: Training) -> Findings:
     )
 
 
-def _without_intervals(options: FitOptions, notes: list[str]) -> list[str]:
+def without_intervals(options: FitOptions, notes: list[str]) -> list[str]:
     """Refuse the options that a fit without standard errors would leave without effect."""
     tested = options.cv or options.test_size or options.cost_fp
     split = tested or options.bootstrap or (options.penalized and options.strength is None)
@@ -144,17 +146,17 @@ def predict_out_of_fold(plan: Plan, sample: Sample) -> Predictions:
     return Predictions.joined(parts)
 
 
-def _with_ridge(
-    table: Table,
-    specification: Specification,
+def with_ridge(
+    fit: Callable[[FitOptions], Fitted],
     options: FitOptions,
     reason: str = "The terms outnumber the usable rows",
 ) -> Fitted:
+    """Fit again with a ridge penalty, and say why."""
     try:
         options = replace(options, penalty="ridge")
     except InputError as clash:
         raise InputError(f"{reason}, so the fit needs --penalty ridge. But {clash}") from None
-    fitted = _fit(table, specification, options)
+    fitted = fit(options)
     return changed(fitted, notes=(f"{reason}, so the fit has a ridge penalty.", *fitted.notes))
 
 
@@ -164,10 +166,11 @@ def _cases(sample: Sample, options: FitOptions) -> int:
     return int(sample.rows.select(pl.col(options.weights).cast(float).sum()).collect().item())
 
 
-def _cleaning_notes(
+def cleaning_notes(
     design: Design, sample: Sample, options: FitOptions, intervals: bool
 ) -> list[str]:
-    notes = describe_changes(design, sample.rows) if options.fills or options.outliers else []
+    """What the steps did to the training rows."""
+    notes = worded(count_changes(design, sample)) if options.fills or options.outliers else []
     if options.fills and notes and notes[0].startswith("Filled missing"):
         rule = {"regression": "a regression on the other numbers", "interpolate": "interpolation"}
         method = options.missing or "median"

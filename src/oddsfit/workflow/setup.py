@@ -1,17 +1,19 @@
 """Learn every step from some training rows, and build the problem that a solver gets."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from oddsfit.core.arrays import Floats, Indices, Mask
 from oddsfit.core.errors import InputError
+from oddsfit.core.options import FitOptions
 from oddsfit.core.words import listed, plural
 from oddsfit.inference.covariance import aliased_columns
-from oddsfit.matrices import Dense, Matrix
+from oddsfit.matrices import Dense, Matrix, Moments
 from oddsfit.matrices.conditional import ConditionalLoss
 from oddsfit.solvers import Problem
-from oddsfit.tables.aggregates import Aggregates
 from oddsfit.tables.cleaning import learn_variables
 from oddsfit.tables.design import Design
 from oddsfit.tables.expressions import Gap
@@ -61,7 +63,7 @@ class Setup:
 def learn_steps(plan: Plan, sample: Sample) -> tuple[Design, list[str]]:
     """Cleaning, selection and terms. No matrix is built."""
     specification, options, notes = plan.specification, plan.options, []
-    aggregates = Aggregates(sample.rows, plan.outcome.weight)
+    aggregates = sample.aggregates(plan.outcome.weight)
     if options.select and specification.terms:
         plain = replace(options, missing="median") if options.missing == "regression" else options
         kept = select_columns(plan, learn_variables(specification, aggregates, plain), sample)
@@ -85,30 +87,19 @@ def set_up(plan: Plan, sample: Sample, steps: tuple[Design, list[str]] | None = 
     weights = np.ones(sample.height) if given is None else given
     with np.errstate(over="ignore", invalid="ignore"):
         mean, variance = matrix.moments(weights)
-    for place in np.flatnonzero(~np.isfinite(variance)):
-        raise InputError(f"The values of {design.names[place]} are too large to fit. Rescale them.")
-    sd = np.sqrt(variance)
-
-    keep = sd > CONSTANT * np.abs(mean) if design.intercept else (sd > 0) | (mean != 0)
-    if not keep.all():
-        notes.append(f"Left out as constant: {_names(design, ~keep)}.")
-    # A penalty, components and plain descent all cope with collinear columns.
-    copes = options.penalized or options.pca or options.solver == "gradient"
-    if not copes and 0 < design.width <= MAX_INFERENCE_TERMS:
-        collinear = np.zeros(design.width, dtype=bool)
-        collinear[_aliased(design, matrix, weights)] = True
-        if (collinear := collinear & keep).any():
-            notes.append(f"Left out as collinear with earlier terms: {_names(design, collinear)}.")
-        keep &= ~collinear
+    aliased = partial(_aliased, design, matrix, weights)
+    keep, sd = (
+        estimable(design, options, Moments(mean, variance), aliased, notes),
+        np.sqrt(variance),
+    )
+    del aliased
     if outcome.strata:
         keep &= _within_strata(design, matrix, keep, plan, sample, notes)
         design = Design(design.variables, design.blocks, intercept=False)
-    design = design.without(np.flatnonzero(~keep).tolist())
+    design = reduced(design, keep)
     if not keep.all():
         del matrix  # Building it again needs less memory than a copy beside it.
         matrix = design.matrix(sample.rows, sample.height)
-    if not (design.width or design.intercept):
-        raise InputError("The model has no intercept and no term that varies. Change the formula.")
 
     problem = Problem(matrix, outcome.likelihood(sample.rows), intercept=design.intercept)
     setup = Setup(design, problem, weights, mean[keep], sd[keep], tuple(notes))
@@ -118,6 +109,45 @@ def set_up(plan: Plan, sample: Sample, steps: tuple[Design, list[str]] | None = 
         centre, scale = z_scores(design, setup.mean, setup.sd, weights.sum())
         return _projected(setup, np.diag(1 / scale), centre)
     return setup
+
+
+def seeks_collinear(design: Design, options: FitOptions) -> bool:
+    """A penalty, components and plain descent all cope with collinear columns."""
+    copes = options.penalized or options.pca or options.solver == "gradient"
+    return not copes and 0 < design.width <= MAX_INFERENCE_TERMS
+
+
+def estimable(
+    design: Design,
+    options: FitOptions,
+    moments: Moments,
+    aliased: Callable[[], Indices],
+    notes: list[str],
+) -> Mask:
+    """The columns that are neither constant nor collinear. The others are added to the notes."""
+    mean, variance = moments
+    for place in np.flatnonzero(~np.isfinite(variance)):
+        raise InputError(f"The values of {design.names[place]} are too large to fit. Rescale them.")
+    sd = np.sqrt(variance)
+
+    keep = sd > CONSTANT * np.abs(mean) if design.intercept else (sd > 0) | (mean != 0)
+    if not keep.all():
+        notes.append(f"Left out as constant: {_names(design, ~keep)}.")
+    if seeks_collinear(design, options):
+        collinear = np.zeros(design.width, dtype=bool)
+        collinear[aliased()] = True
+        if (collinear := collinear & keep).any():
+            notes.append(f"Left out as collinear with earlier terms: {_names(design, collinear)}.")
+        keep &= ~collinear
+    return np.asarray(keep)
+
+
+def reduced(design: Design, keep: Mask) -> Design:
+    """With only these columns."""
+    design = design.without(np.flatnonzero(~keep).tolist())
+    if not (design.width or design.intercept):
+        raise InputError("The model has no intercept and no term that varies. Change the formula.")
+    return design
 
 
 def z_scores(design: Design, mean: Floats, sd: Floats, count: float) -> tuple[Floats, Floats]:

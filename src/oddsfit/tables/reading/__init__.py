@@ -17,7 +17,7 @@ from oddsfit.core.errors import InputError
 from oddsfit.core.options import flag
 from oddsfit.tables.labels import fold
 from oddsfit.tables.reading import content
-from oddsfit.tables.reading.cells import Source
+from oddsfit.tables.reading.cells import Excerpt, Source
 from oddsfit.tables.reading.columns import Typist
 from oddsfit.tables.reading.delimited import open_delimited
 from oddsfit.tables.reading.doubts import Clues
@@ -25,7 +25,7 @@ from oddsfit.tables.reading.frames import open_frame, open_parquet
 from oddsfit.tables.reading.options import Conventions, Kind, ReadOptions
 from oddsfit.tables.table import Origin, Table, unknown_column
 
-__all__ = ["Conventions", "Kind", "ReadOptions", "read_table"]
+__all__ = ["Conventions", "Kind", "ReadOptions", "is_parquet", "open_content", "read_table"]
 
 _NO_OPTIONS, _NO_CONVENTIONS = ReadOptions(), Conventions()
 # A zip archive (xlsx, ods), and Microsoft's older container (xls).
@@ -99,6 +99,8 @@ def read_table(
 
 
 def _open(data: Any, options: ReadOptions) -> tuple[str, Source]:
+    if isinstance(data, Excerpt):
+        return data.open(options)
     if not isinstance(data, str | os.PathLike):
         _refuse(options, "The table is a frame", "sheet", "header_row", *_OF_TEXT)
         return "the table", open_frame(data, "the table")
@@ -106,22 +108,30 @@ def _open(data: Any, options: ReadOptions) -> tuple[str, Source]:
     if not path:
         raise InputError("The file's name is empty.")
     name = "standard input" if path == "-" else path
-    loaded = content.load(path, name)
+    return name, open_content(content.load(path, name), name, options)
+
+
+def is_parquet(start: bytes) -> bool:
+    """By a file's first bytes. In text that starts with PAR1, a printable character follows."""
+    return start.startswith(b"PAR1") and start[4:5] < b" " and start[4:5] not in b"\t\r\n"
+
+
+def open_content(loaded: content.Content, name: str, options: ReadOptions) -> Source:
+    """A file, in the format that its content shows."""
     start = content.first_bytes(loaded, 5)
     if start.startswith(_WORKBOOK_STARTS):
         from oddsfit.tables.reading.workbook import open_workbook
 
         _refuse(options, f"{name} is a workbook", *_OF_TEXT)
-        return name, open_workbook(content.first_bytes(loaded, -1), name, options)
+        return open_workbook(content.first_bytes(loaded, -1), name, options)
     if options.sheet is not None:
         raise InputError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
-    # In text whose first name is PAR1, a printable character would follow.
-    if start.startswith(b"PAR1") and start[4:] < b" " and start[4:] not in b"\t\r\n":
+    if is_parquet(start):
         _refuse(options, f"{name} is a Parquet file", "header_row", *_OF_TEXT)
-        return name, open_parquet(loaded, name)
+        return open_parquet(loaded, name)
     if re.match(rb'\s*(\[\s*)?\{\s*"', content.first_bytes(loaded, 64)):
         raise InputError(f"{name} is JSON, not a table. Give a CSV, xlsx or Parquet file.")
-    return name, open_delimited(loaded, name, options)
+    return open_delimited(loaded, name, options)
 
 
 def _refuse(options: ReadOptions, kind: str, *idle: str) -> None:

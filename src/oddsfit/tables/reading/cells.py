@@ -1,5 +1,6 @@
 """What every kind of input is turned into before its columns are typed."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from oddsfit.core.words import plural
+from oddsfit.tables.reading.options import ReadOptions
 
 
 @dataclass(frozen=True)
@@ -71,3 +73,11 @@ class Source:
     notes: tuple[str, ...] = ()
     separator: str | None = None
     pandas: Any = field(default=None, repr=False)
+
+
+class Excerpt(ABC):
+    """Some rows of a larger input, which `read_table` takes as it would a file."""
+
+    @abstractmethod
+    def open(self, options: ReadOptions) -> tuple[str, Source]:
+        """The name by which messages call the input, and the rows."""

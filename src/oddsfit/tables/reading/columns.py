@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from oddsfit.core.errors import InputError
+from oddsfit.core.errors import AmbiguousError, InputError
 from oddsfit.tables.labels import fold
 from oddsfit.tables.reading import dates, limits, numbers
 from oddsfit.tables.reading.doubts import Clues
@@ -17,11 +17,11 @@ from oddsfit.tables.reading.options import Kind, ReadOptions, date_marks, number
 from oddsfit.tables.reading.spellings import Spellings, argument, in_quotes
 
 # Typing errors are few. More odd spellings than both of these make a column of codes.
-_MOST_TYPOS, _TYPO_SHARE = 5, 0.1
+MOST_TYPOS, _TYPO_SHARE = 5, 0.1
 # So many different values are measurements, even where most rows say "unknown".
-_MANY_VALUES = 20
+MANY_VALUES = 20
 # "3+", "<5", "10-19", "5 or more": beside a few plain numbers, these are the levels of a scale.
-_BAND = r"^(?:[<>≤≥]=? ?[0-9.]+|[0-9.]+ ?(?:\+|(?:-|to) ?[0-9.]+|(?:or )?(?:more|less)))$"
+BAND = r"^(?:[<>≤≥]=? ?[0-9.]+|[0-9.]+ ?(?:\+|(?:-|to) ?[0-9.]+|(?:or )?(?:more|less)))$"
 _ORDER_NAMES = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
 
@@ -101,11 +101,11 @@ class Typist:
             return good.all()
         odd = text.cells.filter(~good).unique()
         values = text.cells.filter(good).n_unique()
-        if values <= _MANY_VALUES and odd.str.contains(_BAND).all():
+        if values <= MANY_VALUES and odd.str.contains(BAND).all():
             return False
         majority = text.rows(good) >= text.rows(~good)
-        if len(odd) <= max(_MOST_TYPOS, _TYPO_SHARE * values):
-            return majority or values > _MANY_VALUES
+        if len(odd) <= max(MOST_TYPOS, _TYPO_SHARE * values):
+            return majority or values > MANY_VALUES
         if majority:
             others = f"{text.rows(~good):,} cells are not {what}"
             self._note(text.column, f"read as labels, because {others}")
@@ -149,11 +149,12 @@ class Typist:
             used = [mark for mark in numbers.MARKS if cells.str.contains(mark, literal=True).any()]
             decimal = self.clues.decimal(used[0]) if len(used) == 1 else None
             if decimal is None:
-                raise text.error(
+                doubt = text.error(
                     cells.str.contains("[.,]"),
                     "where the mark could be a decimal mark or part thousands. "
                     'Say which mark is decimal with --decimal "." or --decimal ",".',
                 )
+                raise AmbiguousError(str(doubt))
             if decimal not in used:
                 self._note(text.column, f'"{used[0]}" was taken to part thousands (see --decimal)')
         self.decimals.add(decimal)
@@ -212,11 +213,12 @@ class Typist:
         if any(not found[other].equals(found[order]) for other in orders[1:]):
             settled = self.clues.date_order(orders)
             if settled is None:
-                raise text.error(
+                doubt = text.error(
                     pl.select(pl.any_horizontal(found[o] != moments for o in orders)).to_series(),
                     f"which could have the {' or the '.join(_ORDER_NAMES[o] for o in orders)}. "
                     f"Say which with {' or '.join(f'--date-order {o}' for o in orders)}.",
                 )
+                raise AmbiguousError(str(doubt))
             orders, moments = [settled], found[settled].fill_null(moments)
         if len(orders) == 1 and cells.str.contains(dates.OPEN_ORDER).any():
             self.date_orders.add(orders[0])

@@ -85,6 +85,11 @@ def as_utf8(content: Content, name: str, encoding: str | None) -> tuple[Content,
     return text, (f"The text was read as {chosen}. If names look wrong, use --encoding.",)
 
 
+def find_encoding(data: bytes, name: str) -> tuple[str | None, tuple[str, ...]]:
+    """The encoding of some whole lines, if it is not UTF-8, and the note that goes with it."""
+    return (None, ()) if _is_utf8(data) else (_guess_encoding(data), as_utf8(data, name, None)[1])
+
+
 def _is_utf8(content: Content) -> bool:
     decoder = codecs.getincrementaldecoder("utf-8")()
     with reader(content) as stream:

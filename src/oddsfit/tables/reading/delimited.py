@@ -14,12 +14,12 @@ from typing import Literal
 
 import polars as pl
 
-from oddsfit.core.errors import InputError
+from oddsfit.core.errors import InputError, NoRowsError
 from oddsfit.tables.labels import SPACES, fold
 from oddsfit.tables.reading import dialect
 from oddsfit.tables.reading.cells import Cells, Source
 from oddsfit.tables.reading.content import Content, as_utf8
-from oddsfit.tables.reading.layout import count_footer, find_layout
+from oddsfit.tables.reading.layout import Layout, count_footer, find_layout
 from oddsfit.tables.reading.missing import MISSING_VALUE
 from oddsfit.tables.reading.options import ReadOptions
 
@@ -57,20 +57,40 @@ class Plan:
     missing: str | None
 
 
-def open_delimited(content: Content, name: str, options: ReadOptions) -> Source:
-    """Work out the dialect, the layout and a plan from the two ends of the text."""
-    content, notes = as_utf8(content, name, options.encoding)
+@dataclass(frozen=True)
+class Run:
+    """Whole rows from a file whose `layout` is known: `before` rows in, and perhaps the `last`."""
+
+    layout: Layout
+    before: int
+    last: bool
+
+
+def find_rows(
+    content: Content, name: str, options: ReadOptions, before: int = 0
+) -> tuple[list[str], str, list[list[str]]]:
+    """The first lines of some text in UTF-8, its separator, and the rows that they make."""
     lines = dialect.first_lines(content, name, options.header_row or 0)
     separator = options.separator or dialect.find_separator(lines)
     rows: list[list[str]] = []
     try:
         rows.extend(dialect.split(lines, separator))
     except csv.Error as error:
-        raise dialect.explained(error, f"{name}, row {len(rows) + 1}") from None
-    layout = find_layout(name, rows, options.header_row)
+        raise dialect.explained(error, f"{name}, row {before + len(rows) + 1}") from None
+    return lines, separator, rows
+
+
+def open_delimited(
+    content: Content, name: str, options: ReadOptions, run: Run | None = None
+) -> Source:
+    """Work out the dialect, the layout and a plan from the two ends of the text."""
+    content, notes = as_utf8(content, name, options.encoding)
+    before = run.before if run else 0
+    lines, separator, rows = find_rows(content, name, options, before)
+    layout = run.layout if run else find_layout(name, rows, options.header_row)
     body = rows[layout.start :]
     last = list(dialect.split(dialect.last_lines(content), separator))
-    footer, footer_notes = count_footer(last, body)
+    footer, footer_notes = (0, ()) if run and not run.last else count_footer(last, body)
     samples = {
         column: [row[position] for row in body if position < len(row) and row[position]]
         for position, column in enumerate(layout.names)
@@ -85,18 +105,20 @@ def open_delimited(content: Content, name: str, options: ReadOptions) -> Source:
         if dialect.is_standard(lines, separator):
             parsed = parse(text, chosen, wanted, footer)
         if parsed is None:
-            text = dialect.standardised(content, name, separator, layout.start, len(plan.names))
+            text = dialect.standardised(
+                content, name, separator, layout.start, len(plan.names), before
+            )
             chosen = replace(chosen, separator=",", skip_lines=0)
             parsed = parse(text, chosen, wanted, footer)
         if parsed is None:
             raise InputError(f"{name} cannot be read as a table. Save it again as CSV.")
         frame, empty = parsed
         if empty.all():
-            raise InputError(f"{name} has column names but no rows of data.")
+            raise NoRowsError(f"{name} has column names but no rows of data.")
         marks = set(plan.shortcuts.values()) - {"whole"}
         return Cells(
             frame.get_columns(),
-            lambda row: layout.start + 1 + row,
+            lambda row: before + layout.start + 1 + row,
             lambda: _text(text, chosen, samples).head(len(empty)),
             marks.pop() if len(marks) == 1 else None,
             empty,
@@ -105,7 +127,7 @@ def open_delimited(content: Content, name: str, options: ReadOptions) -> Source:
         )
 
     def blank_lines(count: int) -> pl.Series:
-        rows = dialect.rows(content, name, separator, layout.start)
+        rows = dialect.rows(content, name, separator, layout.start, before)
         return pl.Series([len(row) < 2 and not "".join(row).strip() for _, row in rows][:count])
 
     def sample() -> list[pl.Series]:

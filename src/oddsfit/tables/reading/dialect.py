@@ -93,24 +93,26 @@ def lines_before(lines: list[str], separator: str, count: int) -> int:
 
 
 def rows(
-    content: Content, name: str, separator: str, start: int
+    content: Content, name: str, separator: str, start: int, before: int = 0
 ) -> Iterator[tuple[int, list[str]]]:
-    """Each row after the first `start`, with its number."""
+    """Each row after the first `start`, with its number in a file that has `before` more."""
     lines, number = _lines(content, name), 0
     parser = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for number, row in enumerate(parser, 1):
             if number > start:
-                yield number, row
+                yield before + number, row
     except csv.Error as error:
-        raise explained(error, f"{name}, row {number + 1}") from None
+        raise explained(error, f"{name}, row {before + number + 1}") from None
 
 
-def standardised(content: Content, name: str, separator: str, start: int, width: int) -> bytes:
+def standardised(
+    content: Content, name: str, separator: str, start: int, width: int, before: int = 0
+) -> bytes:
     """The rows from `start` on as standard CSV of one width, or an error that names a bad row."""
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n")
-    for number, row in rows(content, name, separator, start):
+    for number, row in rows(content, name, separator, start, before):
         if any(cell.strip() for cell in row[width:]):
             raise InputError(
                 f"{name}, row {number} has {len(row)} cells where the header has {width}. "

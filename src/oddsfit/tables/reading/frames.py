@@ -2,11 +2,12 @@
 
 import sys
 from collections.abc import Collection
+from functools import partial
 from typing import Any
 
 import polars as pl
 
-from oddsfit.core.errors import InputError
+from oddsfit.core.errors import InputError, NoRowsError
 from oddsfit.tables.reading import limits
 from oddsfit.tables.reading.cells import Cells, Source
 from oddsfit.tables.reading.content import Content
@@ -46,26 +47,37 @@ def open_frame(data: Any, name: str) -> Source:
     return Source(tuple(names), read, sample, tuple(notes), pandas=data if is_pandas else None)
 
 
-def open_parquet(content: Content, name: str) -> Source:
-    """A Parquet file, of which only the wanted columns are read."""
+def _scan(content: Content) -> pl.LazyFrame:
     path = content if isinstance(content, bytes) else content.resolve()
-    rows = pl.scan_parquet(path, glob=False, hive_partitioning=False, credential_provider=None)
+    return pl.scan_parquet(path, glob=False, hive_partitioning=False, credential_provider=None)
 
-    def collect(query: pl.LazyFrame) -> pl.DataFrame:
-        try:
-            return query.collect()
-        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
-            raise InputError(f"{name} is a damaged or incomplete Parquet file.") from None
 
+def _collect(name: str, query: pl.LazyFrame) -> pl.DataFrame:
+    try:
+        return query.collect()
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+        raise InputError(f"{name} is a damaged or incomplete Parquet file.") from None
+
+
+def parquet_shape(content: Content, name: str) -> tuple[int, int]:
+    """The numbers of rows and columns, from the file's footer."""
+    rows = _scan(content)
+    return _collect(name, rows.select(pl.len())).item(), _collect(name, rows.head(0)).width
+
+
+def open_parquet(content: Content, name: str, span: range | None = None) -> Source:
+    """A Parquet file, or a `span` of its rows, of which only the wanted columns are read."""
+    rows, collect, first = _scan(content), partial(_collect, name), span.start if span else 0
     stored = collect(rows.head(0)).columns
-    _check_shape(name, collect(rows.select(pl.len())).item(), len(stored))
+    _check_shape(name, len(span) if span else collect(rows.select(pl.len())).item(), len(stored))
+    rows = rows.slice(first, len(span)) if span else rows
     names, notes = unique_names(stored)
     columns = {column: pl.nth(position).alias(column) for position, column in enumerate(names)}
 
     def read(wanted: Collection[str], as_text: Collection[str]) -> Cells:
         return Cells(
             collect(rows.select(columns[column] for column in wanted)).get_columns(),
-            lambda row: row + 1,
+            lambda row: first + row + 1,
             lambda: collect(rows.select(columns.values())),
         )
 
@@ -78,7 +90,7 @@ def open_parquet(content: Content, name: str) -> Source:
 def _check_shape(name: str, height: int, width: int) -> None:
     limits.check_columns(name, width)
     if not height or not width:
-        raise InputError(f"There are no {'rows' if width else 'columns'} in {name}.")
+        raise NoRowsError(f"There are no {'rows' if width else 'columns'} in {name}.")
 
 
 def _from_pandas(column: Any) -> pl.Series:

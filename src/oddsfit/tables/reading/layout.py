@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from oddsfit.core.errors import InputError
+from oddsfit.core.errors import InputError, NoRowsError
 from oddsfit.tables.labels import fold
 from oddsfit.tables.reading import dates, limits, numbers
 from oddsfit.tables.reading.missing import MISSING_VALUE
@@ -44,14 +44,14 @@ def find_layout(name: str, rows: Sequence[Row], header_row: int | None) -> Layou
     """Work out the layout from the first rows, whose cells are trimmed."""
     filled = [number for number, row in enumerate(rows) if any(row)]
     if not filled:
-        raise InputError(f"{name} is empty.")
+        raise NoRowsError(f"{name} is empty.")
     limits.check_columns(name, max(map(len, rows)))
     if header_row is not None and header_row > 0 and header_row - 1 not in filled:
         raise InputError(f"{name}, row {header_row} is empty, so it cannot be the --header-row.")
     at = _find_header(name, rows, filled) if header_row is None else header_row - 1
     below = [number for number in filled if number > at]
     if not below:
-        raise InputError(f"{name} has column names but no rows of data.")
+        raise NoRowsError(f"{name} has column names but no rows of data.")
     notes, above = [], at
     if header_row is None and any(rows[n][0][:3] not in ("sep", "```") for n in filled if n < at):
         notes.append(f"The column names are in row {at + 1}; what is above them was skipped.")
@@ -95,7 +95,7 @@ def unique_names(header: Row) -> tuple[list[str], list[str]]:
 def count_footer(last: Sequence[Row], sample: Sequence[Row]) -> tuple[int, tuple[str, ...]]:
     """How many of the last rows are totals, footnotes or empty, and notes on them."""
     end, notes = len(last), []
-    if max(sum(map(bool, row)) for row in sample) < 2:
+    if max(sum(map(bool, row)) for row in sample or [()]) < 2:
         return 0, ()
     # Footnotes are words in the first cell alone, set off by an empty row.
     for number in reversed(range(1, len(last))):

@@ -1,0 +1,169 @@
+"""What the partitions, each typed by itself, show of the whole table: its types and its levels."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from oddsfit.core.errors import InputError
+from oddsfit.core.options import flag
+from oddsfit.tables.design import MAX_LEVELS
+from oddsfit.tables.labels import fold
+from oddsfit.tables.reading import Conventions, Kind
+from oddsfit.tables.reading.columns import BAND, MANY_VALUES, MOST_TYPOS
+from oddsfit.tables.table import Table, kind_of
+
+# Each file may have a few. More than this would bury the notes on the fit.
+_MOST_NOTES = 12
+
+
+@dataclass(frozen=True)
+class Column:
+    """One column in some partitions.
+
+    Attributes:
+        dtypes: Its type in each where it has values; String for levels.
+        levels: Each spelling ("level") and its "rows"; None once there are too many.
+        declared: Whether the levels came in an order of their own.
+        varied: Whether some partition has many different numbers or dates.
+        values: How many numbers or dates there are.
+    """
+
+    dtypes: frozenset[pl.DataType]
+    levels: pl.DataFrame | None
+    declared: bool = False
+    varied: bool = False
+    values: int = 0
+
+    @classmethod
+    def of(cls, column: pl.Series) -> "Column":
+        """Of one partition."""
+        levels = pl.DataFrame(schema={"level": pl.String, "rows": pl.Int64})
+        if not column.count():
+            return cls(frozenset(), levels)
+        if not isinstance(column.dtype, pl.Enum):
+            varied = column.head(10 * MANY_VALUES).n_unique() > MANY_VALUES
+            return cls(frozenset([column.dtype]), levels, varied=varied, values=column.count())
+        counts = column.drop_nulls().alias("level").value_counts(name="rows").sort("level")
+        counts = counts.cast(levels.schema)
+        declared = not fold(counts["level"]).is_sorted()
+        return cls(frozenset([pl.String()]), _capped(counts), declared)
+
+    def merged(self, other: "Column") -> "Column":
+        """Of the partitions of both."""
+        levels = None
+        if self.levels is not None and other.levels is not None:
+            levels = self.levels
+            if other.levels.height:
+                longer = other.levels.height > levels.height
+                both = pl.concat([other.levels, levels] if longer else [levels, other.levels])
+                levels = _capped(both.group_by("level", maintain_order=True).sum())
+        declared, varied = self.declared or other.declared, self.varied or other.varied
+        return Column(
+            self.dtypes | other.dtypes, levels, declared, varied, self.values + other.values
+        )
+
+    @property
+    def settled_kind(self) -> Kind | None:
+        """If partitions differ in kind, the one in which to read them all again."""
+        kinds = set(map(kind_of, self.dtypes))
+        if len(kinds) < 2:
+            return None
+        if "text" in kinds and not self._has_typos:
+            return "text"
+        return "date" if "date" in kinds else "number"
+
+    @property
+    def _has_typos(self) -> bool:
+        """Whether the labels are bad cells among values, by the reader's rule for one file."""
+        if self.levels is None or self.levels.height > MOST_TYPOS:
+            return False
+        labels, rows = self.levels
+        codes = labels.cast(pl.Float64, strict=False).is_not_null() | labels.str.contains(BAND)
+        return not codes.all() and (self.varied or self.values >= int(rows.sum()))
+
+    @property
+    def dtype(self) -> pl.DataType:
+        """Of the whole. A level is shown in its commonest spelling; too many stay plain text."""
+        if pl.String() not in self.dtypes:
+            widest = (pl.Datetime("us"), pl.Date(), pl.Float64(), pl.Int64())
+            return next((dtype for dtype in widest if dtype in self.dtypes), pl.Float64())
+        if self.levels is None:
+            return pl.String()
+        levels = self.levels.with_columns(key=fold(self.levels["level"]))
+        commonest = pl.col("level").sort_by("rows", "level", descending=[True, False]).first()
+        levels = levels.group_by("key", maintain_order=True).agg(commonest)
+        return pl.Enum((levels if self.declared else levels.sort("key"))["level"])
+
+
+def _capped(levels: pl.DataFrame) -> pl.DataFrame | None:
+    return levels if levels.height <= MAX_LEVELS else None
+
+
+@dataclass(frozen=True)
+class Census:
+    """Of some partitions.
+
+    Attributes:
+        habits: Each convention that a file showed, as (option, file, value).
+        doubt: The first cell that its own partition could not tell how to read.
+    """
+
+    height: int = 0
+    columns: dict[str, Column] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    habits: frozenset[tuple[str, str, str]] = frozenset()
+    conventions: Conventions | None = None
+    doubt: InputError | None = None
+
+    @classmethod
+    def of(cls, table: Table) -> "Census":
+        """Of one partition."""
+        shown = {option: getattr(table.conventions, option) for option in ("decimal", "date_order")}
+        return cls(
+            table.frame.height,
+            {column.name: Column.of(column) for column in table.frame},
+            placed_notes(table),
+            frozenset((option, table.name, value) for option, value in shown.items() if value),
+            table.conventions,
+        )
+
+    def merged(self, other: "Census") -> "Census":
+        """Of the partitions of both."""
+        columns = self.columns | {
+            name: self.columns[name].merged(column) if self.columns else column
+            for name, column in other.columns.items()
+        }
+        return Census(
+            self.height + other.height,
+            columns,
+            few_notes([*self.notes, *other.notes]),
+            self.habits | other.habits,
+            self.conventions or other.conventions,
+            self.doubt or other.doubt,
+        )
+
+    def habit(self, option: str) -> str | None:
+        """The convention that all files share, if they do."""
+        by_file: dict[str, str] = {}
+        for _, name, value in sorted(each for each in self.habits if each[0] == option):
+            if by_file.setdefault(name, value) != value:
+                raise InputError(
+                    f'Parts of {name} differ in {flag(option)}: "{by_file[name]}" and "{value}". '
+                    f"Say which is meant with {flag(option)}."
+                )
+        values = set(by_file.values())
+        return values.pop() if len(values) == 1 else None
+
+
+def placed_notes(table: Table) -> tuple[str, ...]:
+    """A partition's notes. Those on a column hold for all; others say where they were made."""
+    place = f"From {table.where(0)}: " if table.frame.height else ""
+    return tuple(note if note.startswith('"') else place + note for note in table.notes)
+
+
+def few_notes(notes: Iterable[str]) -> tuple[str, ...]:
+    """Each note once, and no more than can be read."""
+    more = "There are more notes on reading; fit or score one file alone to see its own."
+    distinct = tuple(dict.fromkeys(notes))
+    return distinct if len(distinct) <= _MOST_NOTES else (*distinct[:_MOST_NOTES], more)

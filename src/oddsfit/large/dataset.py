@@ -1,0 +1,253 @@
+"""Input in partitions, and the one pass that reads and types it."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from itertools import accumulate
+from typing import Any, TypeAlias
+
+import polars as pl
+
+from oddsfit.core.cluster import OnDask, active_client
+from oddsfit.core.errors import AmbiguousError, InputError, NoRowsError
+from oddsfit.core.lazy import is_dask
+from oddsfit.core.partitions import Local, Partitions
+from oddsfit.core.words import quoted
+from oddsfit.large.budget import Budget
+from oddsfit.large.census import Census, few_notes
+from oddsfit.large.excerpts import Outline, WholeFile
+from oddsfit.large.files import Resources, find_files, name_of
+from oddsfit.large.parts import EMPTY, Part
+from oddsfit.tables.labels import fold
+from oddsfit.tables.reading import Conventions, Kind, ReadOptions, read_table
+from oddsfit.tables.reading.cells import Excerpt, Source
+from oddsfit.tables.reading.frames import open_frame
+from oddsfit.tables.table import Origin, Table
+
+Chooser: TypeAlias = Callable[[tuple[str, ...]], Collection[str]]
+
+
+@dataclass(frozen=True)
+class _Frame(Excerpt):
+    """A partition of a Dask frame."""
+
+    number: int
+    frame: Any
+
+    def open(self, options: ReadOptions) -> tuple[str, Source]:
+        name = f"partition {self.number}"
+        return name, open_frame(self.frame, name)
+
+
+@dataclass(frozen=True)
+class _Matching(Excerpt):
+    """An excerpt that must have the same columns as the file `first`, in any order."""
+
+    first: str
+    header: tuple[str, ...]
+    excerpt: Excerpt
+
+    def open(self, options: ReadOptions) -> tuple[str, Source]:
+        name, source = self.excerpt.open(options)
+        own, wanted = ({fold(c): c for c in names} for names in (source.names, self.header))
+        differences = [
+            f"{verb} {quoted([one[key] for key in one if key not in other])}"
+            for verb, one, other in (("lacks", wanted, own), ("also has", own, wanted))
+            if one.keys() - other.keys()
+        ]
+        if differences:
+            raise InputError(
+                f"{name} does not have the columns of {self.first}: it {' and '.join(differences)}."
+                " Give files of one table."
+            )
+        return name, source
+
+
+class Dataset:
+    """Files or a Dask frame. Opening one reads no more than the start of each file."""
+
+    def __init__(self, data: Any, options: ReadOptions, resources: Resources) -> None:
+        self.name, self.options, self.budget = name_of(data), options, Budget.of(resources)
+        self._frame = data if is_dask(data) else None
+        if self._frame is not None and not hasattr(data, "columns"):
+            raise InputError("Give a Dask frame. For Dask arrays, use oddsfit.LogisticRegression.")
+        files, self.notes = ([], []) if self._frame is not None else find_files(data)
+        self._outlines = list(Local(files, self.budget.width).results(Outline.of, "Looking"))
+
+    def fits(self, choose: Chooser | None = None) -> bool:
+        """Whether the chosen columns can be fitted in memory."""
+        if self._frame is not None:
+            return False
+        cells = sum(each.cells for each in self._outlines)
+        size = max(each.size for each in self._outlines)
+        if choose and not self.budget.holds(cells, size):
+            cells *= len(choose(self.header)) / len(self.header)
+        return self.budget.holds(cells, size)
+
+    @property
+    def header(self) -> tuple[str, ...]:
+        """The names of the columns."""
+        return self._first[1]
+
+    @cached_property
+    def _first(self) -> tuple[str, tuple[str, ...]]:
+        if self._frame is not None:
+            return self.name, open_frame(self._frame._meta_nonempty, self.name).names
+        for outline in self._outlines:
+            try:
+                return outline.file.name, outline.names(self.options)
+            except NoRowsError:
+                continue
+        raise InputError(f"There are no rows in {self.name}.")
+
+    def excerpts(self, whole_files: bool = False) -> Partitions[Excerpt]:
+        """Runs of rows, on the active cluster if there is one; or whole files, here."""
+        if self._frame is not None:
+            frames: Partitions[Any] = OnDask(self._frame.to_delayed())
+            return frames.map_each(partial(_Frame, number) for number in range(len(frames)))
+        found: list[Excerpt] = [WholeFile(each.file) for each in self._outlines]
+        if not whole_files:
+            cut = partial(Outline.cut, options=self.options, budget=self.budget)
+            found = []
+            for excerpts, notes in Local(self._outlines, self.budget.width).results(cut, "Cutting"):
+                found += excerpts
+                self.notes += notes
+        found = [_Matching(*self._first, excerpt) for excerpt in found]
+        return (
+            OnDask(found)
+            if active_client() and not whole_files
+            else Local(found, self.budget.width)
+        )
+
+    def partitioned(self, choose: Chooser) -> tuple[Table, Partitions[Part], int]:
+        """A table of no rows that has the whole's types; the stored partitions; and their rows."""
+        excerpts = self.excerpts()
+
+        def read(reading: _Reading) -> tuple[Partitions[Part], Census]:
+            return excerpts.map(reading).keep(Census.merged, "Reading")
+
+        parts, census = _settled(_Reading(self.options, tuple(choose(self.header))), read)
+        return self._described(census), parts, census.height
+
+    def gathered(
+        self,
+        choose: Chooser,
+        kinds: Mapping[str, Kind] | None = None,
+        conventions: Conventions | None = None,
+    ) -> Table:
+        """Every row, as one table in memory."""
+        excerpts = self.excerpts(whole_files=True)
+
+        def read(reading: _Reading) -> tuple[list[Part], Census]:
+            parts, total = [], Census()
+            for part, census in excerpts.results(reading, "Reading"):
+                parts.append(part)
+                total = total.merged(census)
+            return parts, total
+
+        first = _Reading(
+            self.options, tuple(choose(self.header)), kinds, conventions or Conventions()
+        )
+        parts, census = _settled(first, read)
+        empty = self._described(census)
+        frame = pl.concat(part.table(empty.frame.schema).frame for part in parts)
+        many = [name for name, dtype in frame.schema.items() if dtype == pl.String]
+        frame = frame.cast(
+            {name: pl.Enum(frame[name].drop_nulls().unique().sort()) for name in many}
+        )
+        places = tuple((part.name, part.labels) for part in parts)
+        original = partial(_originals, excerpts, first, self.header)
+        origin = replace(empty.origin, original=original)
+        return Joined(frame, self.name, empty.notes, empty.conventions, origin, places)
+
+    def _described(self, census: Census) -> Table:
+        if not census.height or census.conventions is None:
+            raise InputError(f"There are no rows in {self.name}.")
+        frame = pl.DataFrame(schema={name: each.dtype for name, each in census.columns.items()})
+        habits = {option: census.habit(option) for option in ("decimal", "date_order")}
+        conventions = replace(census.conventions, **habits)  # type: ignore[arg-type]
+        notes = few_notes([*self.notes, *census.notes])
+        return Table(frame, self.name, notes, conventions, Origin(self.header, frame.clone, int))
+
+
+@dataclass(frozen=True)
+class Joined(Table):
+    """The rows of several files, each of which still names its own."""
+
+    places: tuple[tuple[str, Any], ...] = field(default=(), repr=False)
+
+    def where(self, row: int) -> str:
+        starts = [0, *accumulate(len(labels) for _, labels in self.places)]
+        name, labels = self.places[at := bisect_right(starts, row) - 1]
+        return f"{name}, row {labels[row - starts[at]]}"
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """Reads an excerpt."""
+
+    options: ReadOptions
+    columns: tuple[str, ...]
+    kinds: Mapping[str, Kind] | None = None
+    conventions: Conventions = field(default_factory=Conventions)
+
+    def table(self, excerpt: Excerpt) -> Table:
+        asked = {"columns": self.columns, "kinds": self.kinds, "conventions": self.conventions}
+        return read_table(excerpt, self.options, **asked)  # type: ignore[arg-type]
+
+    def __call__(self, excerpt: Excerpt) -> tuple[Part, Census]:
+        try:
+            table = self.table(excerpt)
+        except NoRowsError:
+            return EMPTY, Census()
+        except AmbiguousError as doubt:
+            return EMPTY, Census(doubt=AmbiguousError(str(doubt)))
+        return (Part.of(table), Census.of(table)) if table.frame.height else (EMPTY, Census())
+
+
+def _settled(
+    reading: _Reading, read: Callable[[_Reading], tuple[Any, Census]]
+) -> tuple[Any, Census]:
+    """Read once; and again, only if some partition needs what the others showed."""
+    while True:
+        parts, census = read(reading)
+        kinds = {name: kind for name, c in census.columns.items() if (kind := c.settled_kind)}
+        if not kinds and census.doubt is None:
+            return parts, census
+        del parts
+        known = reading.conventions
+        again = replace(
+            reading,
+            kinds={**(reading.kinds or {}), **kinds} if kinds else reading.kinds,
+            conventions=replace(
+                known,
+                decimal=known.decimal or census.habit("decimal"),
+                date_order=known.date_order or census.habit("date_order"),
+            ),
+        )
+        if again == reading:
+            raise census.doubt or InputError(f"The files differ in the type of {quoted(kinds)}.")
+        reading = again
+
+
+def _originals(
+    excerpts: Partitions[Excerpt], reading: _Reading, header: tuple[str, ...]
+) -> pl.DataFrame:
+    def original(excerpt: Excerpt) -> pl.DataFrame | None:
+        try:
+            return in_order(reading.table(excerpt).original(), header)
+        except NoRowsError:
+            return None
+
+    frames = excerpts.results(original, "Reading")
+    return pl.concat((frame for frame in frames if frame is not None), how="vertical_relaxed")
+
+
+def in_order(frame: pl.DataFrame, header: tuple[str, ...]) -> pl.DataFrame:
+    """With its first columns in the order and the spelling of `header`."""
+    if (own := tuple(frame.columns[: len(header)])) == header:
+        return frame
+    spelled = {fold(name): name for name in own}
+    first = [frame[name if name in own else spelled[fold(name)]].alias(name) for name in header]
+    return pl.DataFrame([*first, *frame.get_columns()[len(header) :]])

@@ -1,0 +1,58 @@
+"""What was done to some rows: logged at once, or gathered from partitions and logged together."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+
+from oddsfit.core.words import plural, printable
+from oddsfit.tables.changes import Changes, worded
+
+# With no handler set up, Python prints these notes on standard error.
+_log = logging.getLogger("oddsfit")
+_held: "ContextVar[list[Remarks] | None]" = ContextVar("held", default=None)
+
+
+@dataclass(frozen=True)
+class Remarks:
+    """Notes, the changes made to cells, and the rows `skipped` for want of a target or a weight."""
+
+    notes: tuple[str, ...] = ()
+    changes: Changes = field(default_factory=dict)
+    skipped: int = 0
+
+    def merged(self, other: "Remarks") -> "Remarks":
+        """On the rows of both."""
+        changes = {
+            kind: dict(Counter(self.changes.get(kind)) + Counter(other.changes.get(kind)))
+            for kind in self.changes | other.changes
+        }
+        notes = tuple(dict.fromkeys(self.notes + other.notes))
+        return Remarks(notes, changes, self.skipped + other.skipped)
+
+    def tell(self) -> None:
+        """Log them, unless they are being held."""
+        if (held := _held.get()) is not None:
+            held.append(self)
+            return
+        skipped = f"Left out {plural(self.skipped, 'row')} with no target or no weight."
+        for note in [*self.notes, *[skipped] * bool(self.skipped), *worded(self.changes)]:
+            _log.warning("Note: %s", printable(note))
+
+
+def tell(notes: Iterable[str]) -> None:
+    """Log some notes."""
+    Remarks(tuple(notes)).tell()
+
+
+@contextmanager
+def holding() -> Iterator[list[Remarks]]:
+    """Collect what would have been logged in the block."""
+    held: list[Remarks] = []
+    token = _held.set(held)
+    try:
+        yield held
+    finally:
+        _held.reset(token)

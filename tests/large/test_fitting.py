@@ -1,0 +1,217 @@
+"""Fits and scores in partitions, against those of the same rows in memory."""
+
+import gzip
+import logging
+from dataclasses import fields
+
+import dask.dataframe as dd
+import numpy as np
+import polars as pl
+import pytest
+from numpy.testing import assert_allclose
+from polars.testing import assert_frame_equal
+
+import oddsfit
+from oddsfit.cli import main
+from oddsfit.core import memory
+from oddsfit.core.errors import InputError
+from oddsfit.core.options import FitOptions
+from oddsfit.large import budget, files
+from oddsfit.large.fitting import SUPPORTED, unsupported
+from oddsfit.tables.reading import delimited
+
+
+def in_partitions(model):
+    return any("partitions" in note for note in model.notes)
+
+
+def assert_same(parts, whole):
+    assert in_partitions(parts)
+    assert_frame_equal(parts.coefficients(), whole.coefficients(), rel_tol=1e-6, abs_tol=1e-9)
+    assert parts.method == whole.method
+    ours, theirs = parts.to_dict(), whole.to_dict()
+    for name in ("n", "n_dropped", "loglik", "null_loglik", "aic", "r2_nagelkerke"):
+        assert ours[name] == (theirs[name] and pytest.approx(theirs[name], rel=1e-8))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"target": "bad", "exclude": ["grade"]},
+        {"target": "grade", "exclude": ["bad"], "missing": "median", "standardize": True},
+        {"formula": "bad ~ log(income) * region + ns(age, 3) + C(count)", "positive": "no"},
+        {"formula": "bad ~ poly(age, 2) + cr(income, 3) + I(region == 'West')", "offset": "survey"},
+        {"formula": "bad ~ income + debt + region", "weights": "count", "missing": "median"},
+        {"formula": "grade ~ debt + income", "sampling_weights": "survey", "outliers": "iqr"},
+        {"formula": "bad ~ 0 + region + income", "missing": "mean", "outliers": "sigma"},
+        {"formula": "bad ~ age + I(2 * age) + region", "reference": {"region": "west"}},
+        {"formula": "bad ~ 1"},
+        {"formula": "bad ~ income + debt + region", "penalty": "lasso", "strength": 0.01},
+        {"formula": "grade ~ age + region", "penalty": "elasticnet", "strength": 0.01},
+    ],
+    ids=str,
+)
+def test_partitions_give_the_model_and_the_notes_of_memory(loans, folder, little_memory, options):
+    whole = oddsfit.fit(loans, **options)
+    little_memory()
+    parts = oddsfit.fit(folder, **options)
+    assert_same(parts, whole)
+    assert parts.notes[:-1] == whole.notes
+    gaps = loans.tail(50).with_columns(pl.col("income", "debt", "region").shift(5))
+    assert_frame_equal(parts.predict(gaps), whole.predict(gaps), rel_tol=1e-6)
+
+
+def test_files_that_fit_are_read_into_memory_and_take_every_option(loans, folder):
+    options = {"formula": "bad ~ age + region", "test_size": 0.2, "firth": True}
+    whole = oddsfit.fit(loans, **options)
+    for data in (folder, folder / "part-*", [folder / "part-[0-3].*", folder / "part-10.parquet"]):
+        assert_frame_equal(oddsfit.fit(data, **options).coefficients(), whole.coefficients())
+    assert whole.predict(folder, keep_input=True)["id"].cast(int).to_list() == list(range(3000))
+
+
+def test_a_lack_of_memory_is_noticed(loans, tmp_path, monkeypatch):
+    loans.write_parquet(path := tmp_path / "loans.parquet")
+    monkeypatch.setattr(files, "SMALL_FILE", 0)
+    assert not in_partitions(oddsfit.fit(path, target="bad", exclude="grade"))
+    monkeypatch.setattr(memory, "available", lambda: 0)
+    monkeypatch.setattr(budget, "LEAST", budget.BASE + 600_000)
+    assert in_partitions(oddsfit.fit(path, target="bad", exclude="grade"))
+
+
+def test_a_csv_as_people_save_it_is_cut_between_rows_and_parsed_once(
+    loans, tmp_path, little_memory, monkeypatch
+):
+    remarks = (
+        pl.Series(['a\n"b";\nc', "5'10", "Zürich"])
+        .gather(loans["id"] % 3)
+        .scatter(range(2990, 3000), "Zürich")
+    )
+    table = loans.select("bad", "income", "region", remarks.alias("remark"))
+    text = table.write_csv(separator=";", decimal_comma=True).replace("5'10", "5'10\"")
+    path = tmp_path / "loans.csv"
+    path.write_bytes(f"Loans of 2024\n\n{text}Total;12,5;;\n".encode("cp1252"))
+    whole = oddsfit.fit(path, target="bad")
+    little_memory(30_000)
+    parsed, parse = [], delimited.parse
+
+    def counting(*arguments):
+        if found := parse(*arguments):
+            parsed.append(found[0].height)
+        return found
+
+    monkeypatch.setattr(delimited, "parse", counting)
+    parts = oddsfit.fit(path, target="bad")
+    assert_same(parts, whole)
+    assert len(parsed) > 3
+    assert sum(parsed) == loans.height
+
+
+def test_files_settle_each_others_types_spellings_and_dates(tmp_path, little_memory):
+    random = np.random.default_rng(1)
+    days = [
+        pl.DataFrame({"y": random.integers(0, 2, 90), "day": day, "code": codes * 30, "x": x})
+        for day, codes, x in [
+            ("01/02/2024", ["1", "2", "3"], None),
+            ("13/02/2024", ["b", "b", "b"], random.integers(0, 9, 90)),
+            ("03/03/2024", ["B", "c", "b"], random.normal(size=90)),
+        ]
+    ]
+    for number, frame in enumerate(days):
+        frame.write_csv(tmp_path / f"{number}.csv")
+    whole = oddsfit.fit(pl.concat(days, how="vertical_relaxed"), target="y", missing="mean")
+    little_memory()
+    parts = oddsfit.fit(tmp_path, target="y", missing="mean")
+    assert_same(parts, whole)
+    assert parts.fitted.conventions.date_order == "dmy"
+
+
+def test_a_file_of_words_in_a_column_of_numbers_is_refused_as_in_memory(tmp_path):
+    pl.DataFrame({"y": [0, 1, 1] * 9, "x": [1, 2, 3] * 9}).write_csv(tmp_path / "1.csv")
+    pl.DataFrame({"y": [0, 1], "x": "pending"}).write_csv(tmp_path / "2.csv")
+    with pytest.raises(InputError, match=r'2\.csv, row 2: "x" is "pending", not a number'):
+        oddsfit.fit(tmp_path, target="y")
+
+
+def test_folders_named_for_a_value_make_a_column(loans, tmp_path, little_memory):
+    for (region,), rows in loans.group_by("region"):
+        (folder := tmp_path / f"region={region}").mkdir()
+        text = rows.drop("region").write_csv()
+        (folder / "0.csv.gz").write_bytes(gzip.compress(text.encode()))
+    whole = oddsfit.fit(loans, "bad ~ age + region")
+    little_memory()
+    assert_same(oddsfit.fit(tmp_path, "bad ~ age + region"), whole)
+
+
+def test_a_dask_frame_is_fitted_and_scored(loans):
+    frame = loans.to_pandas().set_index("id")
+    lazy = dd.from_pandas(frame, npartitions=3)
+    parts, whole = (oddsfit.fit(data, "bad ~ age + region") for data in (lazy, frame))
+    assert_allclose(
+        parts.coefficients()[["coef", "se"]], whole.coefficients()[["coef", "se"]], 1e-6
+    )
+    scored = parts.predict(lazy)
+    assert scored.index.equals(frame.index)
+    assert_allclose(scored["probability"], whole.predict(frame)["probability"], 1e-6)
+
+
+def test_a_penalty_without_a_strength_is_tuned_on_held_out_rows(loans, tmp_path, little_memory):
+    loans.write_parquet(path := tmp_path / "loans.parquet")
+    little_memory(200_000)
+    model = oddsfit.fit(path, "bad ~ age + region", penalty="ridge")
+    strength = model.fitted.estimate.strength
+    assert strength < 0.1
+    assert any("20% of the rows" in note for note in model.notes)
+    assert_same(model, oddsfit.fit(loans, "bad ~ age + region", penalty="ridge", strength=strength))
+
+
+def test_separated_classes_get_a_ridge_or_no_p_values(loans, tmp_path, little_memory):
+    told = loans.with_columns(tell=((pl.col("bad") == "yes") & (pl.col("age") > 75)).cast(int))
+    told.write_parquet(path := tmp_path / "loans.parquet")
+    little_memory(300_000)
+    model = oddsfit.fit(path, "bad ~ age + tell")
+    assert (model.method, "separated" in model.notes[0]) == ("penalized", True)
+    plain = oddsfit.fit(path, "bad ~ age + tell", penalty="none")
+    assert plain.coefficients()["p"].null_count() == 3
+
+
+@pytest.mark.parametrize("formula", ["bad ~ income + debt + region", "grade ~ age + debt"])
+def test_scores_and_their_notes_are_those_of_memory(loans, folder, little_memory, caplog, formula):
+    model = oddsfit.fit(loans.head(-60), formula, weights="count")
+    caplog.set_level(logging.WARNING, "oddsfit")
+    whole, measured = model.predict(loans, explain=True, interval=True), model.evaluate(loans)
+    notes = list(caplog.messages)
+    caplog.clear()
+    little_memory()
+    assert_frame_equal(model.predict(folder, explain=True, interval=True), whole)
+    for name, value in model.evaluate(folder).to_dict().items():
+        rough = isinstance(value, float)
+        assert getattr(measured, name) == (pytest.approx(value, abs=2e-5) if rough else value)
+    assert caplog.messages[:-1] == notes
+    assert "approximate" in caplog.messages[-1]
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.csv.gz", "out.parquet", "-"])
+def test_the_shell_writes_predictions_part_by_part(loans, folder, little_memory, capsys, name):
+    model = oddsfit.fit(loans, "bad ~ age + region")
+    model.save(saved := folder.parent / "model.json")
+    little_memory()
+    path = name if name == "-" else str(folder.parent / name)
+    with pytest.raises(SystemExit) as ending:
+        main(["predict", str(saved), str(folder), "-o", path, "--memory", "1GB"])
+    assert not ending.value.code
+    read = pl.read_parquet if "parquet" in name else pl.read_csv
+    scored = read(capsys.readouterr().out.encode() if name == "-" else path)
+    assert scored.columns == [*loans.columns, "probability", "prediction"]
+    assert scored["id"].cast(int).to_list() == list(range(3000))
+    assert_allclose(scored["probability"], model.predict(loans)["probability"])
+
+
+def test_an_option_that_is_not_listed_as_supported_is_refused(folder, little_memory, capsys):
+    assert SUPPORTED.keys() <= {each.name for each in fields(FitOptions)}
+    assert unsupported(FitOptions(missing="regression", cv=5)) == ["--missing regression", "--cv"]
+    little_memory()
+    with pytest.raises(InputError, match="--solver cannot be applied in partitions"):
+        oddsfit.fit(folder, target="bad", solver="gradient")
+    with pytest.raises(SystemExit):
+        main(["fit", str(folder), "--target", "bad", "--report", str(folder.parent / "r.html")])
+    assert "--report cannot be applied in partitions" in capsys.readouterr().err
