@@ -18,6 +18,7 @@ import pytest
 import oddsfit
 from oddsfit.cli import main
 from oddsfit.cli.options import READING
+from oddsfit.cli.usage import EXAMPLES
 from oddsfit.core import progress
 from oddsfit.core.options import FitOptions, flag
 from oddsfit.tables.reading import ReadOptions
@@ -91,6 +92,14 @@ def test_reasons_in_a_workbook_are_never_formulas(shell):
         ("predict kept.json loans.csv -o kept.csv", "not a model"),
         ("predict nothing.json loans.csv", "nothing.json"),
         ("export kept.json", "--sql"),
+        ("export kept.json --sql sqlite -o kept.csv", "end its name in .sql or .txt."),
+        ("export kept.json postgres", "follows its own option"),
+        ("fit loans.csv --target bad --save kept.csv", "end its name in .json."),
+        ("fit loans.csv --target bad --save kept.json --report no/page.html", "no folder"),
+        ("show kept.json --report page.html", "--data FILE"),
+        ("show kept.json --data loans.csv", "need --report"),
+        ("predict kept.json", "For example: oddsfit predict model.json new.csv"),
+        ("loans.csv --target bad", "Start with one of describe, fit"),
     ],
 )
 def test_bad_input_gets_one_line_and_touches_no_file(shell, tmp_path, line, message):
@@ -124,16 +133,34 @@ def test_every_option_is_in_the_shell_and_in_the_docs(shell):
         assert f"`{flag(name)}" in documented
 
 
-def test_the_analysts_page_runs_as_it_is_written(shell):
-    page = (DOCS / "analysts.md").read_text()
-    for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
-        exec(code, {})
-    lines = re.findall(r"^oddsfit (.*)", page.replace("\\\n", ""), re.MULTILINE)
-    results = [shell(line) for line in lines]
-    assert [status for status, _, _ in results] == [0] * 3
-    shown = re.search(r"```text\n(.*?)```", page, re.DOTALL)[1].splitlines()
-    printed = {" ".join(line.split()) for line in "".join(results[0][1:]).splitlines()}
-    assert {" ".join(line.split()) for line in shown} - printed == {"..."}
+def test_show_prints_what_fit_did_and_writes_the_same_report(shell):
+    fitted = shell("fit loans.csv --target bad --save model.json --report first.html")
+    assert shell("show model.json") == fitted
+    assert shell("show model.json --report second.html --data loans.csv") == fitted
+    assert Path("second.html").read_bytes() == Path("first.html").read_bytes()
+
+
+def test_export_writes_the_query_that_it_would_print(shell):
+    shell("fit loans.csv --formula 'bad ~ income' --save model.json")
+    assert shell("export model.json --sql sqlite -o score.sql") == (0, "", "")
+    assert Path("score.sql").read_text() == shell("export model.json --sql sqlite")[1]
+
+
+def test_an_option_may_be_spelled_as_in_python(shell):
+    assert (
+        "Held out 100"
+        in shell("fit loans.csv --formula 'bad ~ owner' --test_size 0.25 --missing mean")[1]
+    )
+
+
+def test_the_examples_in_the_help_run(shell):
+    for copy in ("new.csv", "held_out.csv"):
+        Path(copy).write_bytes(Path("loans.csv").read_bytes())
+    shell("fit loans.csv --formula 'bad ~ income' --missing mean --save small.json")
+    shell("fit loans.csv --formula 'bad ~ income + region' --missing mean --save large.json")
+    for command, example in EXAMPLES.items():
+        assert shell(example.removeprefix("oddsfit "))[0] == 0
+        assert "<bool>" not in shell(f"{command} --help")[1]
 
 
 def test_long_work_shows_progress_on_a_terminal(monkeypatch):

@@ -10,24 +10,32 @@ import typer
 from oddsfit.cli import commands
 from oddsfit.cli.compare import compare
 from oddsfit.cli.describe import describe
+from oddsfit.cli.show import show
+from oddsfit.cli.usage import EXAMPLES, Command, Group, usage_problem
 from oddsfit.core.errors import InputError
 from oddsfit.core.words import printable
 
 app = typer.Typer(
     help="Logistic regression from a table: fit, check, predict and export.",
+    epilog=f"For example: {EXAMPLES['fit']}",
+    cls=Group,
     add_completion=False,
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "token_normalize_func": lambda name: name.replace("_", "-"),  # Python's spelling works too.
+    },
 )
 for command in (
     describe,
     commands.fit,
+    show,
     compare,
     commands.predict,
     commands.evaluate,
     commands.export,
 ):
-    app.command()(command)
+    app.command(cls=Command, epilog=f"For example: {EXAMPLES[command.__name__]}")(command)
 
 
 def _show_version(wanted: bool) -> None:
@@ -60,6 +68,6 @@ def run(arguments: Sequence[str] | None) -> NoReturn:
     except MemoryError:
         problem, status = "There is not enough memory. Use fewer rows, terms or levels.", 1
     except typer.TyperException as error:
-        problem, status = f"{error.format_message()} See oddsfit --help.", 2
+        problem, status = usage_problem(error, given[0]), 2
     print(f"Error: {printable(problem)}", file=sys.stderr)
     sys.exit(status)

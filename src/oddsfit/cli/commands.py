@@ -10,6 +10,7 @@ import typer
 import oddsfit
 from oddsfit.cli.options import fit_options, reading_options, resource_options, takes
 from oddsfit.core.errors import InputError
+from oddsfit.core.files import atomic_path, writable
 from oddsfit.core.words import printable
 from oddsfit.large.files import Resources, find_files, is_several, may_be_large
 from oddsfit.present.suffixes import SUFFIXES, suffix_of
@@ -56,6 +57,11 @@ def fit(
         model.save_coefficients(coefficients)
     if report is not None:
         model.report(report)
+    print_model(model, json)
+
+
+def print_model(model: "oddsfit.Model", json: bool) -> None:
+    """The summary or the JSON object, then the notes."""
     print(as_json(model.to_dict()) if json else model.summary(notes=False), flush=True)
     for note in model.notes if json else model.fitted.notes:
         print(f"Note: {printable(note)}", file=sys.stderr)
@@ -111,16 +117,26 @@ def export(
         str | None, typer.Option(metavar="DIALECT", help="sqlite, duckdb, postgres, ...")
     ] = None,
     table: Annotated[str, typer.Option(metavar="NAME", help="The table to score.")] = "data",
+    output: Annotated[
+        str | None, typer.Option("--output", "-o", metavar="FILE", help="Write the query here.")
+    ] = None,
     coefficients: Coefficients = None,
 ) -> None:
     """Print one SELECT that adds the model's probability to a table, or write its coefficients."""
-    if sql is None and (coefficients is None or table != "data"):
-        raise InputError("Give --sql DIALECT, which --table needs, or --coefficients FILE.")
-    check_outputs(model, coefficients=coefficients)
+    if sql is None and (output is not None or table != "data"):
+        raise InputError("--table and --output need --sql DIALECT, such as postgres or sqlite.")
+    if sql is None and coefficients is None:
+        raise InputError("Say what to export, with --sql DIALECT or --coefficients FILE.")
+    output = None if output == "-" else output
+    check_outputs(model, query=output, coefficients=coefficients)
     loaded = oddsfit.load(model)
     query = "" if sql is None else f"{loaded.to_sql(sql, table)};\n"
     if coefficients is not None:
         loaded.save_coefficients(coefficients)
+    if output is not None:
+        with atomic_path(output) as temporary:
+            temporary.write_bytes(query.encode())
+        return
     # As bytes: a level that the terminal's encoding lacks must not change in the query.
     sys.stdout.buffer.write(query.encode())
     sys.stdout.flush()
@@ -139,6 +155,7 @@ def check_outputs(*sources: str, **outputs: str | None) -> None:
         protect_inputs(path, *sources)
         if option in SUFFIXES:
             suffix_of(path, option)
+        writable(path)
 
 
 def protect_inputs(output: str | None, *inputs: str) -> None:

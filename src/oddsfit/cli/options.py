@@ -51,13 +51,14 @@ def resource_options() -> Iterator[inspect.Parameter]:
 def fit_options() -> Iterator[inspect.Parameter]:
     """Each field of `FitOptions`. A switch that is None by default also gets a --no- form."""
     for each in fields(FitOptions):
-        spelling = flag(each.name)
+        kind, spelling = _SHELL_TYPES.get(each.type, str), flag(each.name)
         if each.type == bool | None:
             spelling += f"/{flag(f'no_{each.name}')}"
         about = dict(each.metadata)
         if not about["metavar"] and (words := choices(each.type)):
             about["metavar"], about["help"] = "CHOICE", f"{', '.join(words)}. {about['help']}"
-        yield _parameter(each.name, _SHELL_TYPES.get(each.type, str), spelling, **about)
+        about["metavar"] = about["metavar"] or ("NUMBER" if kind in (int, float) else "TEXT")
+        yield _parameter(each.name, kind, spelling, **about)
 
 
 def _parameter(name: str, kind: Any, spelling: str, group: str, **about: Any) -> inspect.Parameter:

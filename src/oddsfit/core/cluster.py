@@ -37,7 +37,9 @@ def connected(address: str | None) -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError('--scheduler needs Dask: pip install "oddsfit[dask]".') from None
+        raise InputError(
+            '--scheduler needs Dask. In the oddsfit checkout, run: pip install ".[dask]"'
+        ) from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS)
     except (OSError, ValueError):

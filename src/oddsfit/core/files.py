@@ -17,18 +17,12 @@ def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
     An existing file keeps its permissions, and a symbolic link keeps pointing at it. A device or
     a pipe, such as /dev/stdout, cannot be replaced and is written directly.
     """
-    target = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's raises on "~name.csv")
-    try:
-        if target.is_dir():
-            raise InputError(f"{path} is a folder. Name a file to write.")
+    with _explained(path):
+        target = writable(path)
         if target.exists() and not target.is_file():
             yield target
             return
         suffix, target = target.suffix, target.resolve()
-        if not target.parent.is_dir():
-            raise InputError(f"Cannot write {path}: there is no folder {Path(path).parent}.")
-        if target.exists() and not os.access(target, os.W_OK):
-            raise InputError(f"Cannot write {path}: it is read-only.")
         temporary = target.with_name(f".oddsfit-{secrets.token_hex(8)}{suffix}")
         temporary.touch(exist_ok=False)
         try:
@@ -38,6 +32,25 @@ def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
+
+
+def writable(path: str | os.PathLike[str]) -> Path:
+    """The path, unless it is plain already that no file can be written there."""
+    target = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's raises on "~name.csv")
+    with _explained(path):
+        if target.is_dir():
+            raise InputError(f"{path} is a folder. Name a file to write.")
+        if not target.exists() and not target.resolve().parent.is_dir():
+            raise InputError(f"Cannot write {path}: there is no folder {Path(path).parent}.")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise InputError(f"Cannot write {path}: it is read-only.")
+    return target
+
+
+@contextmanager
+def _explained(path: str | os.PathLike[str]) -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:
         raise
     except OSError as error:

@@ -5,7 +5,7 @@ from heapq import nlargest
 import numpy as np
 
 from oddsfit.core.words import SHOWN, listed, plural, printable
-from oddsfit.present.text import MAX_ROWS, aligned
+from oddsfit.present.text import MAX_ROWS, aligned, paragraphs
 from oddsfit.tables.description import Profile, as_moment
 from oddsfit.workflow.description import Overview, Target
 
@@ -26,7 +26,7 @@ def description_text(found: Overview, notes: bool = True) -> str:
         parts.append([f"A fit with --target leaves out: {reasons}."])
     if notes and found.notes:
         parts.append([f"Note: {note}" for note in found.notes])
-    return "\n\n".join("\n".join(map(printable, lines)) for lines in parts)
+    return paragraphs(parts)
 
 
 def value_text(value: float, column: Profile) -> str:
@@ -115,6 +115,9 @@ def _contrast(column: Profile, target: Target) -> str:
         return f"{share} {'at' if exact else 'near'} {value_text(label, column)}"
 
     named = f"{short(list(target.classes)[event])}: " if target.event is None else ""
+    if np.ptp(shares[:, event]) == 0:
+        groups = "every group" if len(steady) == len(column.groups.labels) else "its largest groups"
+        return f"{named}{_percent(shares[0, event])} in {groups}"
     return f"{named}from {group(order[0])} to {group(order[-1])}"
 
 

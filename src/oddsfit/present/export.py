@@ -7,7 +7,7 @@ import polars as pl
 
 from oddsfit.core.files import atomic_path
 from oddsfit.core.words import printable
-from oddsfit.present.findings import table_cells
+from oddsfit.present.findings import coefficient_cells
 from oddsfit.present.suffixes import suffix_of
 
 # A spreadsheet runs a cell that starts like this. Some split at semicolons, whatever the quotes.
@@ -71,7 +71,7 @@ def as_latex(table: pl.DataFrame, level: float) -> str:
 
 def _cells(table: pl.DataFrame, level: float) -> tuple[list[list[str]], int]:
     """The columns of `summary`: its limits are the odds ratio's."""
-    rows, texts = table_cells(table.to_dicts(), level, "ci_low", "ci_high")
+    rows, texts = coefficient_cells(table, level)
     return [list(map(printable, row)) for row in rows], texts
 
 
@@ -82,5 +82,6 @@ def _code(text: str) -> str:
 
 
 def _math(text: str) -> str:
-    text = re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", text).replace("inf", r"\infty")
+    text = re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", text)
+    text = text.replace("inf", r"\infty").replace(",", "{,}")
     return f"${text}$" if text else ""

@@ -4,6 +4,7 @@ import datetime
 import math
 
 from oddsfit.core.results import Label
+from oddsfit.present.text import beyond_reading
 from oddsfit.workflow.report.predictors import CALENDAR_STEPS
 from oddsfit.workflow.report.records import Interval, Predictor, Ratio
 
@@ -44,8 +45,8 @@ def odds_ratio(value: float) -> str:
     >>> [odds_ratio(value) for value in (0.7345, 1.0012, 18.71, 0.00123, 4e9)]
     ['0.73', '1.001', '18.7', '0.0012', '>10,000']
     """
-    if not 1e-4 <= value <= 1e4:
-        return ">10,000" if value > 1 else "<0.0001"
+    if bound := beyond_reading(value):
+        return bound
     if 0.1 <= value < 10:
         return f"{value:.{3 if 0 < abs(value - 1) < 0.005 else 2}f}"
     return f"{value:.1f}" if 10 <= value < 100 else number(value, 3 if value > 1 else 2)

@@ -1,15 +1,18 @@
 """Tests, effects and diagnostics as plain text."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import msgspec
+import polars as pl
 
 from oddsfit.core.findings import Diagnostics, Findings
-from oddsfit.present.text import MAX_ROWS, aligned
+from oddsfit.present.text import MAX_ROWS, aligned, beyond_reading
 
 _LABELS = ("class", "term", "column", "change", "contrast", "measure", "model", "row")
 _RATIOS = ("odds_ratio", "or_low", "or_high")
+_MOST_DECIMALS = 7  # Enough for an odds ratio per dollar; past it, read the coefficient.
 
 
 def figure(name: str, value: Any) -> str:
@@ -22,9 +25,29 @@ def figure(name: str, value: Any) -> str:
         return f"{value:.2f}"
     if name == "p":
         return "<0.0001" if value < 1e-4 else f"{value:.4f}"
-    if name in _RATIOS and 0 < abs(value - 1) < 0.01:
-        return f"{value:.6f}"  # An odds ratio for a small unit would otherwise read 1.000.
+    if name in _RATIOS and (bound := beyond_reading(value)):
+        return bound
     return f"{value:#.4g}".rstrip(".") if value else "0"
+
+
+def _row_cells(row: Mapping[str, Any], names: Sequence[str]) -> list[str]:
+    """Odds ratios that would all read 1.000, as for a small unit, get more decimals together."""
+    cells = {name: figure(name, row[name]) for name in names}
+    ratios = {name: row[name] for name in names if name in _RATIOS and row[name] is not None}
+    if 0 < (furthest := max((abs(ratio - 1) for ratio in ratios.values()), default=0)) < 0.01:
+        decimals = min(2 - math.floor(math.log10(furthest)), _MOST_DECIMALS)
+        cells |= {name: f"{ratio:.{decimals}f}" for name, ratio in ratios.items()}
+    return list(cells.values())
+
+
+def coefficient_cells(table: pl.DataFrame, level: float) -> tuple[list[list[str]], int]:
+    """The coefficient table for a reader. An intercept compares nothing, so has no odds ratio."""
+    row = pl.struct(name for name in ("class", "term") if name in table.columns)
+    is_intercept = (pl.col("term") == "Intercept") & row.is_first_distinct()
+    shown = table.with_columns(
+        pl.when(~is_intercept).then(pl.selectors.by_name(_RATIOS, require_all=False))
+    )
+    return table_cells(shown.to_dicts(), level, "ci_low", "ci_high")
 
 
 def table_lines(rows: Sequence[Mapping[str, Any]], level: float, *hidden: str) -> list[str]:
@@ -40,7 +63,7 @@ def table_cells(
     for end in ("low", "high"):
         titles |= dict.fromkeys([f"or_{end}", f"ci_{end}"], f"{100 * level:g}% {end}")
     names = [n for n in rows[0] if n not in hidden and any(row[n] is not None for row in rows)]
-    cells = [[figure(name, row[name]) for name in names] for row in rows]
+    cells = [_row_cells(row, names) for row in rows]
     header = [titles.get(name, name) for name in names]
     return [header, *cells], sum(name in _LABELS for name in names)
 
@@ -84,6 +107,7 @@ def _diagnostics_lines(found: Diagnostics, level: float) -> list[str]:
         lines.append(
             f"  Hosmer-Lemeshow {test.statistic:.2f} on {test.df} df, p {figure('p', test.p)}"
         )
-    for records in (found.vif, found.influential):
-        lines += ["", *_indented(records, level)] if records else []
+    tables = {"Variance inflation": found.vif, "Most influential rows": found.influential}
+    for title, records in tables.items():
+        lines += ["", title, *_indented(records, level)] if records else []
     return lines

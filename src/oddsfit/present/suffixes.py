@@ -1,16 +1,22 @@
-"""The names that a report or a table may be written under, so that a slip overwrites no data."""
+"""The names that each kind of output may be written under, so that a slip overwrites no data."""
 
 import os
 from pathlib import Path
 
 from oddsfit.core.errors import InputError
 
-SUFFIXES = {"report": (".html", ".htm"), "coefficients": (".csv", ".md", ".tex")}
+# With no suffix, a name may be a device or a pipe.
+SUFFIXES = {
+    "report": (".html", ".htm"),
+    "coefficients": (".csv", ".md", ".tex"),
+    "save": (".json", ""),
+    "query": (".sql", ".txt", ""),
+}
 
 
 def suffix_of(path: str | os.PathLike[str], output: str) -> str:
     """The suffix of `path`, if it is one for this kind of output."""
-    *others, last = allowed = SUFFIXES[output]
-    if (suffix := Path(path).suffix.lower()) not in allowed:
-        raise InputError(f"Cannot write {path}: end its name in {', '.join(others)} or {last}.")
+    if (suffix := Path(path).suffix.lower()) not in SUFFIXES[output]:
+        choices = " or ".join(", ".join(filter(None, SUFFIXES[output])).rsplit(", ", 1))
+        raise InputError(f"Cannot write {path}: end its name in {choices}.")
     return suffix

@@ -4,8 +4,8 @@ import polars as pl
 
 from oddsfit.core.results import Account, Metrics
 from oddsfit.core.words import counts_by_name, listed, plural, printable
-from oddsfit.present.findings import findings_parts, table_lines
-from oddsfit.present.text import MAX_ROWS, aligned
+from oddsfit.present.findings import coefficient_cells, findings_parts
+from oddsfit.present.text import MAX_ROWS, aligned, paragraphs
 from oddsfit.tables.outcome import Outcome
 from oddsfit.workflow.fitted import Fitted
 
@@ -37,7 +37,7 @@ def summary_text(fitted: Fitted, coefficients: pl.DataFrame, notes: bool = True)
         parts.append(_metrics_lines(fitted.test, "Tested"))
     if notes and fitted.notes:
         parts.append([f"Note: {note}" for note in fitted.notes])
-    return "\n\n".join("\n".join(map(printable, lines)) for lines in parts)
+    return paragraphs(parts)
 
 
 def title_of(fitted: Fitted) -> str:
@@ -114,7 +114,7 @@ def _metrics_lines(metrics: Metrics, verb: str) -> list[str]:
 
 
 def _coefficient_lines(table: pl.DataFrame, level: float) -> list[str]:
-    lines = table_lines(table.head(MAX_ROWS).to_dicts(), level, "ci_low", "ci_high")
+    lines = aligned(*coefficient_cells(table.head(MAX_ROWS), level))
     if table.height > MAX_ROWS:
         lines.append(f"... and {table.height - MAX_ROWS:,} more, in --json and .coefficients().")
     return lines

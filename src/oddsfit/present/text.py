@@ -1,10 +1,29 @@
 """Tables as plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from oddsfit.core.words import printable
 
 MAX_ROWS = 200  # A longer table is for a program to read.
+
+
+class Text(str):
+    """Text that a prompt or a notebook shows as it would print, without quotes or escapes."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def paragraphs(parts: Iterable[Iterable[str]]) -> Text:
+    """Blocks of lines, with an empty line between them."""
+    return Text("\n\n".join("\n".join(map(printable, lines)) for lines in parts))
+
+
+def beyond_reading(ratio: float) -> str | None:
+    """The bound that stands for an odds ratio too extreme for its digits to mean anything."""
+    if 1e-4 <= ratio <= 1e4:
+        return None
+    return ">10,000" if ratio > 1 else "<0.0001"
 
 
 def aligned(rows: Sequence[Sequence[str]], labels: int) -> list[str]:
