@@ -23,7 +23,7 @@ from oddsfit.core import memory
 from oddsfit.core.errors import InputError
 from oddsfit.estimators import blocks
 from oddsfit.matrices import partitioned_loss
-from oddsfit.solvers import choice
+from oddsfit.solvers.curvature import choice
 
 CHUNKS = (700, 0, 1, 1299, 1000)
 

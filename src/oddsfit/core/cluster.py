@@ -10,7 +10,6 @@ from typing import Any
 from oddsfit.core.errors import InputError
 from oddsfit.core.partitions import Kept, Part, Partitions, Result, follow
 from oddsfit.core.progress import stage
-from oddsfit.core.threads import workers
 
 # Results are merged on the workers in groups of this many, so that only one reaches the client.
 _FAN_IN = 16
@@ -70,12 +69,11 @@ class _Opaque:
 
 
 def _call(wrapped: _Opaque, *arguments: Any) -> Any:
-    with workers:
-        return wrapped.function(*arguments)
+    return wrapped.function(*arguments)
 
 
 def _merged(merge: Callable[[Result, Result], Result], *results: Result) -> Result:
-    return follow((partial(reduce, merge),), results)  # type: ignore[no-any-return]
+    return follow(True, (partial(reduce, merge),), results)  # type: ignore[no-any-return]
 
 
 def _compute(tasks: list[Any]) -> Any:
@@ -119,10 +117,11 @@ class OnDask(Partitions[Part]):
     def _tasks(self: Partitions[Any]) -> list[Any]:
         from dask.delayed import Delayed
 
+        alone = len(self) >= self._width
         return [
-            _delayed(partial(follow, recipe), source)
+            _delayed(partial(follow, alone, recipe), source)
             if isinstance(source, Delayed)
-            else _delayed(partial(follow, recipe, source))
+            else _delayed(partial(follow, alone, recipe, source))
             for recipe, source in self._plans
         ]
 

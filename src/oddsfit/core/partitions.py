@@ -7,8 +7,9 @@ import copy
 import functools
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
@@ -24,10 +25,10 @@ Result = TypeVar("Result")
 Recipe: TypeAlias = tuple[Callable[[Any], Any], ...]
 
 
-def follow(recipe: Recipe, source: Any) -> Any:
-    """What the recipe makes of the source."""
+def follow(alone: bool, recipe: Recipe, source: Any) -> Any:
+    """What the recipe makes of the source; on this thread `alone`, or with help."""
     # Overflow and NaN are found by what they do to the sums, and reported once.
-    with np.errstate(all="ignore"):
+    with workers.alone(alone), np.errstate(all="ignore"):
         for step in recipe:
             source = step(source)
     return source
@@ -63,7 +64,7 @@ class Partitions(ABC, Generic[Part]):
         """The parts at these positions, which may repeat."""
         return self._with([self._plans[position] for position in positions])
 
-    def results(self, task: Callable[[Part], Result], label: str) -> Iterator[Result]:
+    def results(self, task: Callable[[Part], Result], label: str) -> Generator[Result, None, None]:
         """One pass, under a progress bar: the task's result for each part, in order."""
         with stage(label, len(self)) as advance:
             for result in self.map(task)._run():
@@ -74,7 +75,8 @@ class Partitions(ABC, Generic[Part]):
         self, task: Callable[[Part], Result], merge: Callable[[Result, Result], Result], label: str
     ) -> Result:
         """One pass, with the results merged in a fixed order, so that sums can be reproduced."""
-        return functools.reduce(merge, self.results(task, label))
+        with closing(self.results(task, label)) as results:
+            return functools.reduce(merge, results)
 
     def merged(
         self: "Partitions[Result]", merge: Callable[[Result, Result], Result], label: str
@@ -90,12 +92,13 @@ class Partitions(ABC, Generic[Part]):
         """One pass over pairs. The first of each is stored for later passes; the rest merged."""
         spill, places = Spill(), []
 
-        def summaries() -> Iterator[Result]:
+        def summaries() -> Generator[Result, None, None]:
             for place, summary in self.results(lambda pair: (spill.store(pair[0]), pair[1]), label):
                 places.append(place)
                 yield summary
 
-        merged = functools.reduce(merge, summaries())
+        with closing(summaries()) as found:
+            merged = functools.reduce(merge, found)
         return Local(places, self._width).map(spill.load), merged
 
     def _with(self, plans: Sequence[tuple[Recipe, Any]]) -> "Partitions[Any]":
@@ -120,7 +123,7 @@ class Local(Partitions[Part]):
         try:
             with workers:
                 for plan in self._plans:
-                    pending.append(pool.submit(follow, *plan))
+                    pending.append(pool.submit(follow, 1 < self._width <= len(self), *plan))
                     if len(pending) > self._width:
                         yield pending.popleft().result()
                 while pending:

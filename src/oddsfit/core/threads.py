@@ -5,8 +5,9 @@ numba's own `prange` dies after `fork` or under Python threads, depending on its
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -36,6 +37,7 @@ class _Workers:
     def __init__(self) -> None:
         self._limits: list[tuple[Any, int]] = []
         self._count = 1
+        self._own = threading.local()
         self._restart()
 
     def _restart(self) -> None:
@@ -73,10 +75,22 @@ class _Workers:
         with self:
             return self._count
 
+    @contextmanager
+    def alone(self, wanted: bool = True) -> Iterator[None]:
+        """This thread gets no help in the block, since the other cores have work of their own."""
+        before, self._own.alone = getattr(self._own, "alone", False), wanted
+        try:
+            with self:
+                yield
+        finally:
+            self._own.alone = before
+
     def map(self, task: Callable[[int], Result], count: int) -> list[Result]:
         """`[task(0), ..., task(count - 1)]`, shared between this thread and the pool."""
         if count == 1:
             return [task(0)]
+        if getattr(self._own, "alone", False):
+            return [task(index) for index in range(count)]
         results: list[Any] = [None] * count
         pending = iter(range(count))
 

@@ -1,7 +1,9 @@
 """What the partitions, each typed by itself, show of the whole table: its types and its levels."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+from pathlib import Path
 
 import polars as pl
 
@@ -11,6 +13,7 @@ from oddsfit.tables.design import MAX_LEVELS
 from oddsfit.tables.labels import fold
 from oddsfit.tables.reading import Conventions, Kind
 from oddsfit.tables.reading.columns import BAND, MANY_VALUES, MOST_TYPOS
+from oddsfit.tables.reading.numbers import same_currency
 from oddsfit.tables.table import Table, kind_of
 
 # Each file may have a few. More than this would bury the notes on the fit.
@@ -27,6 +30,7 @@ class Column:
         declared: Whether the levels came in an order of their own.
         varied: Whether some partition has many different numbers or dates.
         values: How many numbers or dates there are.
+        units: Each sign that its numbers bore, or "" for none, with a file in which they did.
     """
 
     dtypes: frozenset[pl.DataType]
@@ -34,16 +38,25 @@ class Column:
     declared: bool = False
     varied: bool = False
     values: int = 0
+    units: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, column: pl.Series) -> "Column":
+    def of(cls, column: pl.Series, table: Table) -> "Column":
         """Of one partition."""
         levels = pl.DataFrame(schema={"level": pl.String, "rows": pl.Int64})
         if not column.count():
             return cls(frozenset(), levels)
         if not isinstance(column.dtype, pl.Enum):
             varied = column.head(10 * MANY_VALUES).n_unique() > MANY_VALUES
-            return cls(frozenset([column.dtype]), levels, varied=varied, values=column.count())
+            unit = dict(table.conventions.units).get(column.name, "")
+            zeros = (
+                not unit
+                and column.dtype.is_numeric()
+                and column[0] in (0, None)
+                and not (column != 0).any()
+            )
+            units = {} if zeros else {unit: table.name}
+            return cls(frozenset([column.dtype]), levels, False, varied, column.count(), units)
         counts = column.drop_nulls().alias("level").value_counts(name="rows").sort("level")
         counts = counts.cast(levels.schema)
         declared = not fold(counts["level"]).is_sorted()
@@ -60,7 +73,12 @@ class Column:
                 levels = _capped(both.group_by("level", maintain_order=True).sum())
         declared, varied = self.declared or other.declared, self.varied or other.varied
         return Column(
-            self.dtypes | other.dtypes, levels, declared, varied, self.values + other.values
+            self.dtypes | other.dtypes,
+            levels,
+            declared,
+            varied,
+            self.values + other.values,
+            other.units | self.units,
         )
 
     @property
@@ -122,7 +140,7 @@ class Census:
         shown = {option: getattr(table.conventions, option) for option in ("decimal", "date_order")}
         return cls(
             table.frame.height,
-            {column.name: Column.of(column) for column in table.frame},
+            {column.name: Column.of(column, table) for column in table.frame},
             placed_notes(table),
             frozenset((option, table.name, value) for option, value in shown.items() if value),
             table.conventions,
@@ -143,6 +161,18 @@ class Census:
             self.doubt or other.doubt,
         )
 
+    def units(self) -> tuple[tuple[str, str], ...]:
+        """Each column's percent or currency sign, which must be the same throughout."""
+        for name, column in self.columns.items():
+            for (one, here), (other, there) in combinations(sorted(column.units.items()), 2):
+                if "%" in (one, other) or (one and not same_currency(one, other)):
+                    raise InputError(
+                        f'"{name}" is in {other} in {there}, but in {one or "plain numbers"} in '
+                        f"{'other rows' if here == there else here}. Write the column in one unit."
+                    )
+        signs = ((name, max(column.units, default="")) for name, column in self.columns.items())
+        return tuple((name, sign) for name, sign in signs if sign)
+
     def habit(self, option: str) -> str | None:
         """The convention that all files share, if they do."""
         by_file: dict[str, str] = {}
@@ -158,7 +188,8 @@ class Census:
 
 def placed_notes(table: Table) -> tuple[str, ...]:
     """A partition's notes. Those on a column hold for all; others say where they were made."""
-    place = f"From {table.where(0)}: " if table.frame.height else ""
+    named = replace(table, name=Path(table.name).name)  # A model file shows no folder.
+    place = f"From {named.where(0)}: " if table.frame.height else ""
     return tuple(note if note.startswith('"') else place + note for note in table.notes)
 
 

@@ -166,7 +166,7 @@ class Dataset:
             raise InputError(f"There are no rows in {self.name}.")
         frame = pl.DataFrame(schema={name: each.dtype for name, each in census.columns.items()})
         habits = {option: census.habit(option) for option in ("decimal", "date_order")}
-        conventions = replace(census.conventions, **habits)  # type: ignore[arg-type]
+        conventions = replace(census.conventions, units=census.units(), **habits)  # type: ignore[arg-type]
         notes = few_notes([*self.notes, *census.notes])
         return Table(frame, self.name, notes, conventions, Origin(self.header, frame.clone, int))
 

@@ -73,12 +73,13 @@ def fit_partitions(dataset: Dataset, options: FitOptions) -> Fitted:
         )
         specification, left_out = specify(table, options, everything)
         used = {specification.target, *specification.columns, *options.roles.values()}
-        table = replace(
+        needed = replace(
             table, frame=table.frame.select(c for c in table.frame.columns if c in used)
         )
-        fitted = _fit(dataset, table, parts, specification, options)
+        fitted = _fit(dataset, needed, parts, specification, options)
     account = changed(fitted.account, columns_left_out=left_out)
-    return changed(fitted, account=account, notes=table.notes + fitted.notes)
+    read = table.notes_for([specification.target, *fitted.kinds])
+    return changed(fitted, account=account, notes=read + fitted.notes)
 
 
 def _fit(
