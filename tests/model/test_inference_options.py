@@ -239,7 +239,8 @@ def test_the_shell_prints_and_saves_every_analysis(tmp_path, capsys):
     text = shell(capsys, *fit, "--save", large)
     for title in ("Likelihood-ratio", "marginal effects", "age: +10", "Hosmer", "optimism"):
         assert title in text
-    assert oddsfit.load(large).summary(notes=False) == text.rstrip("\n")
+    saved, _, _ = text.partition("\n\nMost influential rows")  # The file names no row.
+    assert oddsfit.load(large).summary(notes=False) == saved
     printed = json.loads(shell(capsys, *fit, "--json"))
     assert printed["contrasts"][0]["ci_low"] == pytest.approx(
         10 * printed["coefficients"][1]["ci_low"]

@@ -112,8 +112,9 @@ class FitOptions:
         """Check what a user gave. `others` are valid names elsewhere, for suggestions."""
         declared = {each.name: each.type for each in fields(cls)}
         for name in options.keys() - declared.keys():
-            nearest = get_close_matches(name, [*declared, *others], n=1)
-            hint = f" Did you mean {nearest[0]}?" if nearest else ""
+            close = get_close_matches(name, [*declared, *others], n=1)
+            nearest = _OTHER_NAMES.get(name, close[0] if close else None)
+            hint = f" Did you mean {nearest}?" if nearest else ""
             raise InputError(f"There is no option {name}.{hint}")
         return cls(
             **{
@@ -220,6 +221,16 @@ _NEEDS = [
 ]
 
 
+# As scikit-learn, glmnet and statsmodels have them.
+_OTHER_NAMES = {
+    "random_state": "seed",
+    "sample_weight": "weights",
+    "freq_weights": "weights",
+    **dict.fromkeys(["C", "alpha", "lambda"], "strength"),
+}
+_OTHER_CHOICES = {"l1": "lasso", "l2": "ridge", "elastic-net": "elasticnet"}
+
+
 def _typed(name: str, value: Any, declared: Any) -> Any:
     """A value in its declared type, from any of the forms in which Python users give it."""
     if isinstance(value, np.generic):
@@ -232,8 +243,8 @@ def _typed(name: str, value: Any, declared: Any) -> Any:
         value = [str(item) for item in value]
         if name == "ordered" and len(value) == 1:
             value = value[0].split(",")
-    elif name == "robust" and isinstance(value, str):
-        value = value.upper()
+    elif isinstance(value, str) and (word := _choice(value, declared)):
+        value = word
     elif declared == str | None and isinstance(value, int | float):
         value = str(value)
     elif name == "learning_rate" and value != "auto":
@@ -242,7 +253,17 @@ def _typed(name: str, value: Any, declared: Any) -> Any:
         return msgspec.convert(value, declared, strict=False)
     except msgspec.ValidationError:
         words = ", ".join(choices(declared)) or _TYPE_WORDS.get(declared, "a number")
-        raise InputError(f"{flag(name)} takes {words}, not {value!r}.") from None
+        plain = isinstance(value, str | int | float)
+        given = repr(value) if plain else f"a {type(value).__name__}"
+        if declared == str | None and name not in ("formula", "positive"):
+            words = "a column's name"
+        raise InputError(f"{flag(name)} takes {words}, not {given}.") from None
+
+
+def _choice(text: str, declared: Any) -> str | None:
+    folded = text.lower().replace("_", "-")
+    wanted = _OTHER_CHOICES.get(folded, folded)
+    return next((word for word in choices(declared) if word.lower() == wanted), None)
 
 
 _TYPE_WORDS = {

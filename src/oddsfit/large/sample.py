@@ -1,6 +1,6 @@
 """`Sample` and `Aggregates` over partitions, so that steps are learned by the same code."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from operator import add, attrgetter, methodcaller
@@ -122,6 +122,9 @@ class PartitionedAggregates(Aggregates):
                 results[place] = answer
         self._quantiles.clear()
         return results
+
+    def of_each(self, names: Sequence[str], summary: Callable[[pl.Expr], Summary]) -> list[Any]:
+        return self.compute(summary(pl.col(name)) for name in names)
 
     def _pass(self, probes: list[Probe]) -> list[Any]:
         """Probes go in groups, so that their columns take about as much room as the table's."""

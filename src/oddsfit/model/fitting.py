@@ -39,6 +39,13 @@ def fit(
     >>> model.positive_class, round(model.coefficients()["odds_ratio"][1], 6)
     ('yes', 4.0)
     """
+    if not isinstance(formula, str | None):
+        if isinstance(data, str) and "~" in data:
+            raise InputError('The table comes first, then the formula: fit(table, "y ~ x").')
+        raise InputError(
+            'fit takes a table that holds the target, as in fit(table, target="y"). '
+            "For X and y apart, use oddsfit.LogisticRegression."
+        )
     return fit_table(data, {"formula": formula, "target": target, **options})
 
 

@@ -15,6 +15,7 @@ from oddsfit.model.analyses import Analyses
 from oddsfit.model.file import write_model
 from oddsfit.model.names import probability_names, unused_name
 from oddsfit.model.remarks import tell
+from oddsfit.present.suffixes import suffix_of
 from oddsfit.present.summary import left_out, summary_text
 from oddsfit.tables.sample import Sample
 from oddsfit.validation.metrics import decide
@@ -201,6 +202,7 @@ class Model(Analyses):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as JSON, for `oddsfit.load`."""
+        suffix_of(path, "save")
         write_model(self.fitted, path)
 
     def report(self, path: str | os.PathLike[str], data: Any = None, **reading: Any) -> None:

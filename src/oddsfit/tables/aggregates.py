@@ -3,7 +3,7 @@
 A row of weight 3 counts exactly as three rows do.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeAlias
@@ -27,6 +27,18 @@ class Aggregates:
         named = [summary.alias(str(place)) for place, summary in enumerate(summaries)]
         # The streaming engine takes quadratic time in the number of quantiles.
         return list(self.rows.select(named).collect(engine="in-memory").row(0)) if named else []
+
+    def of_each(self, names: Sequence[str], summary: Callable[[pl.Expr], Summary]) -> list[Any]:
+        """One summary of many columns. Polars repeats an expression far faster than Python can."""
+        if self.weight is not None or not names:
+            return self.compute(summary(pl.col(name)) for name in names)
+        return list(self.rows.select(summary(pl.col(names))).collect(engine="in-memory").row(0))
+
+    def gaps(self, names: Iterable[str]) -> dict[str, int]:
+        """The rows in which each of these columns is missing."""
+        unique = list(dict.fromkeys(names))
+        counts = self.of_each(unique, lambda values: self.rows_where(values.is_null()))
+        return dict(zip(unique, counts, strict=True))
 
     def total(self, values: pl.Expr) -> Summary:
         """The weighted sum."""

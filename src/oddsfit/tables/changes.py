@@ -18,9 +18,6 @@ def count_changes(design: Design, sample: Sample, offset: Number | None = None) 
     """What replaying the design does to the sample."""
     replay, aggregates = design.replay(sample.rows), sample.aggregates()
     kinds: dict[str, dict[str, pl.Expr]] = {
-        "Filled missing values": {
-            each.name: pl.col(each.name).is_null() for each in (*design.variables, offset) if each
-        },
         "Treated unseen levels as missing, and filled them": {
             name: replay.found(name).is_null() & pl.col(name).is_not_null()
             for name in replay.categories
@@ -38,7 +35,9 @@ def count_changes(design: Design, sample: Sample, offset: Number | None = None) 
     }
     conditions = (condition for each in kinds.values() for condition in each.values())
     counts = iter(aggregates.compute(map(aggregates.rows_where, conditions)))
-    return {kind: {name: next(counts) for name in names} for kind, names in kinds.items()}
+    gaps = aggregates.gaps(each.name for each in (*design.variables, offset) if each)
+    others = {kind: {name: next(counts) for name in names} for kind, names in kinds.items()}
+    return {"Filled missing values": gaps} | others
 
 
 def worded(found: Changes) -> list[str]:

@@ -1,5 +1,7 @@
 """Learn each variable from training rows: its levels, its fences and what fills its gaps."""
 
+import math
+
 import numpy as np
 import polars as pl
 from msgspec.structs import replace
@@ -66,23 +68,28 @@ def _category(name: str, counts: pl.DataFrame, options: FitOptions) -> Category:
 
 def _learn_numbers(names: list[str], aggregates: Aggregates, options: FitOptions) -> list[Number]:
     schema = aggregates.rows.collect_schema()
-    cells = {name: as_number(name, schema[name]) for name in names}
+    dates = {name for name in names if schema[name].is_temporal()}
+    cells = {n: as_number(n, schema[n]) for n in names if options.outliers or n in dates}
     fences = _fences(cells, aggregates, options.outliers) if options.outliers else {}
     cells |= {name: cells[name].clip(*fence) for name, fence in fences.items()}
-    fills = aggregates.compute(
-        aggregates.mean(values) if options.missing == "mean" else aggregates.quantile(values, 0.5)
-        for values in cells.values()
-    )
+
+    def centre(x: pl.Expr) -> Summary:
+        x = x.cast(pl.Float64)
+        return aggregates.mean(x) if options.missing == "mean" else aggregates.quantile(x, 0.5)
+
+    plain = [name for name in names if name not in cells]
+    found = aggregates.of_each(plain, centre) + aggregates.compute(map(centre, cells.values()))
+    fills = dict(zip([*plain, *cells], found, strict=True))
     return [
         Number(
             name,
             fill,
-            date=schema[name].is_temporal(),
+            date=name in dates,
             clip=fences.get(name),
             interpolate_along=None if name == options.order_by else options.order_by,
         )
-        for name, fill in zip(names, fills, strict=True)
-        if fill is not None and not np.isnan(fill)
+        for name in names
+        if (fill := fills[name]) is not None and not math.isnan(fill)
     ]
 
 
@@ -111,9 +118,8 @@ def _fences(
 
 
 def _with_gaps(variables: list[Variable], aggregates: Aggregates) -> list[str]:
-    names = list(dict.fromkeys(each.name for each in variables))
-    gaps = aggregates.compute(aggregates.rows_where(pl.col(name).is_null()) for name in names)
-    return [name for name, count in zip(names, gaps, strict=True) if count]
+    gaps = aggregates.gaps(each.name for each in variables)
+    return [name for name, count in gaps.items() if count]
 
 
 def _mark_gaps(

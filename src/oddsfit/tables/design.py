@@ -1,7 +1,7 @@
 """The steps from a table's columns to a matrix, as plain data, and their replay on any rows."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -10,7 +10,7 @@ import polars as pl
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from oddsfit.core.arrays import Indices
+from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.results import Record
 from oddsfit.core.threads import workers
 from oddsfit.matrices import Categorical, Dense, Matrix, Stacked
@@ -42,6 +42,8 @@ class Block(Record, frozen=True):
     @property
     def sources(self) -> tuple[str, ...]:
         """The table's columns that it is made of."""
+        if isinstance(self.number, Value) and not self.categories:
+            return (self.number.column,)
         read = [] if self.number is None else [leaf.column for leaf in leaves(self.number)]
         return tuple(dict.fromkeys([*read, *self.categories]))
 
@@ -112,12 +114,14 @@ class Design(Record, frozen=True, dict=True):
         """Less some columns of the matrix, and the variables that only they needed."""
         gone, blocks = set(columns), []
         for block, span in zip(self.blocks, self.spans, strict=True):
-            if kept := [place for place, column in enumerate(span) if column not in gone]:
+            if gone.isdisjoint(span):
+                blocks.append(block)
+            elif kept := [place for place, column in enumerate(span) if column not in gone]:
                 names = tuple(block.names[place] for place in kept)
                 cells = tuple(block.cells[place] for place in kept)
                 blocks.append(replace(block, names=names, cells=cells))
         needed = {name for block in blocks for name in block.sources}
-        for name in needed & self.by_name.numbers.keys():
+        for name in needed & self.by_name.numbers.keys() - self._plain.keys():
             needed |= {leaf.column for leaf in leaves(self.by_name.cleaning(name))}
         variables = tuple(each for each in self.variables if each.name in needed)
         return Design(variables, tuple(blocks), self.intercept)
@@ -128,7 +132,9 @@ class Design(Record, frozen=True, dict=True):
 
     def matrix(self, rows: pl.LazyFrame, height: int) -> Matrix:
         """Replay every step on `height` rows."""
-        replay, numbers, codes, width = self.replay(rows), [], [], 0
+        replay, codes, width = self.replay(rows), [], 0
+        numbers: list[pl.Expr | Number] = []
+        plain = dict(self._plain) if height < ROWS_FOR_THREADS else {}
         for block in self.blocks:
             if block.number is None:
                 column_of = np.full(math.prod(self.shape_of(block)), -1, dtype=np.int32)
@@ -137,12 +143,20 @@ class Design(Record, frozen=True, dict=True):
             elif block.categories:
                 number, cell = replay.number(block.number), self._cell(block, replay)
                 numbers += [number * (cell == each) for each in block.cells]
+            elif isinstance(block.number, Value) and block.number.column in plain:
+                numbers.append(plain.pop(block.number.column))
             else:
                 numbers.append(replay.number(block.number))
         dense = Dense(_computed(rows, height, numbers, np.float64))
         if not codes:
             return dense
         return Stacked(dense, Categorical(_computed(rows, height, codes, np.int32), width))
+
+    @cached_property
+    def _plain(self) -> dict[str, Number]:
+        """The numbers that are only clipped, and filled with a constant."""
+        numbers = self.by_name.numbers.values()
+        return {n.name: n for n in numbers if not (n.date or n.regression or n.interpolate_along)}
 
     def _cell(self, block: Block, replay: Replay) -> pl.Expr:
         cell, shape = replay.codes(block.categories[0]), self.shape_of(block)
@@ -173,18 +187,35 @@ class Design(Record, frozen=True, dict=True):
                 raise ValueError(f"the term {block.term} does not match the variables")
 
 
-def _computed(rows: pl.LazyFrame, height: int, wanted: list[pl.Expr], dtype: type) -> NDArray[Any]:
+def _computed(
+    rows: pl.LazyFrame, height: int, wanted: Sequence[pl.Expr | Number], dtype: type
+) -> NDArray[Any]:
     """A column-major array of these columns."""
     array: NDArray[Any] = np.empty((height, len(wanted)), dtype, order="F")
     step = max(1, GROUP_CELLS // height)
     for start in range(0, len(wanted), step):
-        named = (each.alias(str(place)) for place, each in enumerate(wanted[start : start + step]))
-        group = rows.select(named).collect().get_columns()
+        batch = list(enumerate(wanted[start : start + step], start))
+        if plain := {place: each for place, each in batch if isinstance(each, Number)}:
+            array[:, list(plain)] = _cleaned(rows, list(plain.values()))
+        if not (others := {place: each for place, each in batch if isinstance(each, pl.Expr)}):
+            continue
+        group = rows.select(each.alias(str(place)) for place, each in others.items()).collect()
         if height < ROWS_FOR_THREADS:
-            array[:, start : start + step] = pl.DataFrame(group).to_numpy()
+            array[:, list(others)] = group.to_numpy()
         else:
-            workers.map(partial(_copy, group, array[:, start:]), len(group))
+            workers.map(partial(_copy, group.get_columns(), array[:, start:]), group.width)
     return array
+
+
+def _cleaned(rows: pl.LazyFrame, numbers: list[Number]) -> Floats:
+    """`Number.plainly_filled` for many short columns, where expressions cost more than cells."""
+    wanted = pl.col([each.name for each in numbers]).cast(pl.Float64)
+    cells = rows.select(wanted).collect(engine="in-memory").to_numpy(writable=True)
+    if any(each.clip for each in numbers):
+        low, high = np.array([each.clip or (-np.inf, np.inf) for each in numbers]).T
+        cells.clip(low, high, out=cells)
+    np.copyto(cells, [each.fill for each in numbers], where=np.isnan(cells))
+    return cells
 
 
 def _copy(columns: list[pl.Series], array: NDArray[Any], place: int) -> None:

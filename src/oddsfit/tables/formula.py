@@ -19,6 +19,20 @@ MAX_NESTING = 10
 MAX_TERMS = 20_000
 
 _EXAMPLE = 'as in "y ~ age + C(region)"'
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+# What other programs take, and what to write here.
+_HABITS = {
+    r"\A[^~]*\Z": f"The formula must start with the target column and ~, {_EXAMPLE}. "
+    "To predict a column from all the others, use --target.",
+    r"~[^(\[{]*,": f"The formula joins its terms with +, not commas, {_EXAMPLE}.",
+    r"(?<!\w)\(\s*[01]\s*(\+[\w .+]*)?\|": "The formula has a random effect, which oddsfit "
+    "does not fit. For rows that belong together, use --cluster or --strata.",
+    r"\brelevel\(": "The formula cannot use relevel. Set a baseline with --reference COLUMN=LEVEL.",
+    r"\bscale\(": "The formula cannot use scale. Use --standardize.",
+    r"\boffset\(": "The formula cannot use offset. Name its column with --offset.",
+    r"\bstrata\(": "The formula cannot use strata. Name their column with --strata.",
+    r"\bcbind\(": "The formula cannot use cbind. Make the events the target, and give --trials.",
+}
 
 
 def parse_formula(text: str, table: Table, others: Callable[[str], Sequence[str]]) -> Specification:
@@ -26,11 +40,16 @@ def parse_formula(text: str, table: Table, others: Callable[[str], Sequence[str]
     _check_size(text)
     # R writes powers with ^, which Python's grammar would read as another operator.
     text = re.sub(rf"({QUOTED})|\^", lambda match: match[1] or "**", text)
+    text = re.sub(rf"({QUOTED})|(?<![\w.])as\.(?=factor\()", lambda match: match[1] or "", text)
+    _check_habits(text)
     try:
         tree = DefaultFormulaParser().get_ast(text, context=_with_columns([]))
         sides = tree.args if _symbol(tree) == "~" else []
         if len(sides) != 2 or _symbol(sides[0]) or sides[0].kind.value != "name":
-            raise InputError(f"The formula must start with the target column and ~, {_EXAMPLE}.")
+            raise InputError(
+                f"The formula must start with the target column and ~, {_EXAMPLE}. "
+                "The target is a column as it is: compute any other in the table."
+            )
         target = table.column(sides[0].token).name
         nodes = _nodes(sides[1])
         for node in nodes:  # A misspelt name after a minus would leave its column in the model.
@@ -38,6 +57,8 @@ def parse_formula(text: str, table: Table, others: Callable[[str], Sequence[str]
                 table.column(node.token)
         dot = others(target) if any(_symbol(node) == "." for node in nodes) else []
         _check_terms(nodes, len(dot))
+        for node in nodes:
+            _check_power(node)
         parsed = Formula.from_spec(text, context=_with_columns(dot)).rhs
     except (FormulaicError, SyntaxError, RecursionError, StopIteration) as error:
         reason = str(error).partition("\n")[0].rstrip(".")
@@ -79,11 +100,23 @@ def _nodes(tree: Any) -> list[Any]:
 def _check_size(text: str) -> None:
     if len(text) > MAX_LENGTH:
         raise InputError(f"The formula is longer than {MAX_LENGTH:,} characters. Use . in it.")
-    depth = 0
+    awaited: list[str] = []
     for character in re.sub(QUOTED, "", text):
-        depth += (character in "([{") - (character in ")]}")
-        if depth > MAX_NESTING:
+        if character in _CLOSERS:
+            awaited.append(_CLOSERS[character])
+        elif character in _CLOSERS.values() and (not awaited or awaited.pop() != character):
+            raise InputError(f"The formula cannot be read: a {character} closes no such bracket.")
+        if len(awaited) > MAX_NESTING:
             raise InputError(f"The formula nests more than {MAX_NESTING} brackets. Simplify it.")
+    if awaited:
+        raise InputError(f"The formula cannot be read: a closing {awaited[-1]} is missing.")
+
+
+def _check_habits(text: str) -> None:
+    bare = re.sub(QUOTED, "x", text)
+    for pattern, advice in _HABITS.items():
+        if re.search(pattern, bare):
+            raise InputError(advice)
 
 
 def _check_terms(nodes: list[Any], dot: int) -> None:
@@ -116,3 +149,15 @@ def _check_terms(nodes: list[Any], dot: int) -> None:
         if count > MAX_TERMS + 1:
             raise InputError(f"The formula multiplies out to more than {MAX_TERMS:,} terms.")
         most[id(node)] = count
+
+
+def _check_power(node: Any) -> None:
+    """The grammar crosses a column with itself into that column, which nobody means."""
+    symbol = _symbol(node)
+    if symbol in ("**", "*", ":") and not _symbol(base := node.args[0]):
+        other = node.args[1]
+        if symbol == "**" or (not _symbol(other) and other.token == base.token):
+            raise InputError(
+                f"In a formula, {base.token} times itself is only {base.token}. "
+                f"For a power, write I({base.token}^{other if symbol == '**' else 2})."
+            )

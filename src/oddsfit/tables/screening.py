@@ -13,13 +13,17 @@ ROWS_TO_TELL = 10
 # A row counter fills its range but for deleted rows. Distinct amounts or times are far sparser.
 COUNTER_DENSITY = 0.5
 # A sample of a table has a sparse counter, which only its name gives away: id, loan_id, LoanID.
-ID_NAME = re.compile(r"(^|[^A-Za-z])(?i:id)$|[a-z]I[Dd]$")
+# So do the names that R, pandas and our own reader give to a column of row names.
+ID_NAME = re.compile(
+    r"(^|[^A-Za-z])(?i:id)$|[a-z]I[Dd]$"
+    r"|^(?i:row[ ._]?(names?|num(ber)?|no|nr)?|index|idx|obs|unnamed: \d+|\.\.\.1|column_1)$"
+)
 
 
 def unusable_columns(sample: Sample, names: Sequence[str]) -> dict[str, str]:
     """The reason, by name, for each of these columns that cannot be a predictor."""
     schema, aggregates, height = sample.rows.collect_schema(), sample.aggregates(), sample.height
-    counts = aggregates.compute(aggregates.count(pl.col(name)) for name in names)
+    counts = aggregates.of_each(names, aggregates.count)
     count = dict(zip(names, counts, strict=True))
     reasons = {name: "more than half empty" for name in names if 2 * count[name] < height}
     names = [name for name in names if name not in reasons and count[name] >= ROWS_TO_TELL]

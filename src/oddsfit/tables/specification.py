@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from oddsfit.tables.expressions import Expression, Is, Value, leaves
@@ -17,12 +18,12 @@ class Factor:
     basis: str | None = None
     settings: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
-    @property
+    @cached_property
     def numbers(self) -> list[str]:
         """The columns that it reads as numbers."""
         return [leaf.column for leaf in leaves(self.number) if isinstance(leaf, Value)]
 
-    @property
+    @cached_property
     def categories(self) -> list[str]:
         """The columns that it reads as levels."""
         compared = [leaf.column for leaf in leaves(self.number) if isinstance(leaf, Is)]
@@ -37,22 +38,22 @@ class Specification:
     terms: tuple[tuple[Factor, ...], ...]
     intercept: bool = True
 
-    @property
+    @cached_property
     def factors(self) -> list[Factor]:
         """Each factor once."""
         return list({factor.name: factor for term in self.terms for factor in term}.values())
 
-    @property
+    @cached_property
     def numbers(self) -> list[str]:
         """The columns read as numbers."""
         return list(dict.fromkeys(name for each in self.factors for name in each.numbers))
 
-    @property
+    @cached_property
     def categories(self) -> list[str]:
         """The columns read as levels."""
         return list(dict.fromkeys(name for each in self.factors for name in each.categories))
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
         """Every predictor column."""
         names = (name for each in self.factors for name in each.numbers + each.categories)
@@ -61,6 +62,8 @@ class Specification:
     def using_only(self, columns: Collection[str]) -> "Specification":
         """Without the terms that need any other column."""
         allowed = set(columns)
+        if allowed.issuperset(self.columns):
+            return self
         terms = (
             term
             for term in self.terms

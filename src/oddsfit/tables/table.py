@@ -57,7 +57,8 @@ class Table:
 
     def column(self, name: str) -> pl.Series:
         """The column of that name, or an error that suggests the nearest."""
-        if (column := self.frame.get_column(name, default=None)) is None:
+        column: pl.Series | None = self.frame.get_column(name, default=None)
+        if column is None:
             raise unknown_column(self.name, name, self.origin.columns)
         return column
 

@@ -37,12 +37,14 @@ def learn_design(
         if factor.category is None
     }
     spanned: set[frozenset[str]] = {frozenset()} if specification.intercept else set()
-    blocks = [
-        block
-        for term in specification.terms
-        for coding in _codings(term, spanned)
-        for block in _blocks(term, coding, numbers, replay)
-    ]
+    blocks = []
+    for term in specification.terms:
+        if len(term) == 1 and (alone := term[0].name) in numbers:  # As most are, in a wide table.
+            blocks += [Block(alone, (name,), tree) for name, tree in numbers[alone]]
+            spanned.add(frozenset([alone]))
+        else:
+            for coding in _codings(term, spanned):
+                blocks += _blocks(term, coding, numbers, replay)
     for name in dict.fromkeys(each.name for each in variables if each.marks_gaps):
         blocks.append(Block(f"is_missing({name})", (f"is_missing({name})",), Gap(name)))
     return Design(tuple(variables), tuple(blocks), specification.intercept)

@@ -14,6 +14,8 @@ from oddsfit.tables.outcome import Outcome
 from oddsfit.tables.reading import Conventions, Kind
 from oddsfit.tables.variables import Category
 
+LARGEST = 1e154  # The square of more overflows, so no fit reaches it.
+
 
 class Fitted(Record, frozen=True, kw_only=True, eq=False):
     """A fitted model. It holds no row of the table.
@@ -99,8 +101,26 @@ class Fitted(Record, frozen=True, kw_only=True, eq=False):
                 raise ValueError("the estimate does not match the terms")
         if estimate.covariance is not None and (estimate.covariance.diagonal() < 0).any():
             raise ValueError("a variance is negative")
+        if np.abs(estimate.coef).max() > LARGEST or (estimate.sd > LARGEST).any():
+            raise ValueError("the estimate is too large")
+        self._check_roles()
+        for each in (self.test, self.cross_validation, self.findings.diagnostics):
+            if each and each.auc_low is not None and None in (each.auc, each.auc_high):
+                raise ValueError("an interval lacks a part")
+        if (found := self.findings.diagnostics) and (found.auc is None) != (found.brier is None):
+            raise ValueError("the diagnostics lack a part")
         steps = np.diff(estimate.coef, axis=0)
         if self.outcome.ordered and (steps[:, 1:].any() or (steps[:, 0] >= 0).any()):
             raise ValueError("ordered classes need rising thresholds and one set of slopes")
         if (self.threshold is not None) != self.outcome.binary or self.account.n < 2:
             raise ValueError("the threshold or the number of rows does not match the classes")
+
+    def _check_roles(self) -> None:
+        outcome, options = self.outcome, self.options
+        weights = options.weights or options.sampling_weights or options.trials
+        asked = (weights, options.offset, options.strata, options.trials is not None)
+        offset = outcome.offset.name if outcome.offset else None
+        if asked != (outcome.weights, offset, outcome.strata, outcome.grouped):
+            raise ValueError("the outcome does not match the options")
+        if outcome.target in self.kinds or not 0 < outcome.weight_scale < LARGEST:
+            raise ValueError("the outcome is inconsistent")

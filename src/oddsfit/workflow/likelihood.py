@@ -186,7 +186,10 @@ def _for_terms(found: Separation, setup: Setup) -> str:
     if found.kind != "quasi" or not len(found.infinite):
         return ""
     names = _briefly(setup, found.infinite)
-    return f" for {listed(dict.fromkeys(names[column] for column in found.infinite))}"
+    infinite = dict.fromkeys(names[column] for column in found.infinite)
+    if len(infinite) > 2 and np.array_equal(found.infinite, found.columns):
+        return " for them"
+    return f" for {listed(infinite)}"
 
 
 def _covariance(plan: Plan, sample: Sample, maximum: Maximum) -> tuple[Floats, list[str]]:

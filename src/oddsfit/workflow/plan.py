@@ -56,7 +56,11 @@ def specify(
     """
     for name in options.exclude:
         if name not in table.origin.columns:
+            if {part.strip() for part in name.split(",")} <= set(table.origin.columns):
+                raise InputError(f'--exclude takes one column, not "{name}". Repeat the option.')
             raise unknown_column(table.name, name, table.origin.columns)
+    if "~" in (options.target or "") and options.target not in table.frame.columns:
+        raise InputError("--target takes a column's name. Give a formula with --formula.")
     left_out: dict[str, str] = {}
 
     def others(target: str) -> list[str]:

@@ -50,7 +50,7 @@ def profiled(
         note = f"{what} are from {source}."
     elif passes == np.inf:
         failed = listed(terms.filter(~done).unique(maintain_order=True))
-        note = f"{what} are from {source}; for {failed} that failed, and they are Wald's."
+        note = f"{what} are from {source}, but Wald's where the profile failed: for {failed}."
     else:
         named = listed(terms.filter(done).unique(maintain_order=True))
         note = f"{what} for {named} are from {source}, and the others" if named else what

@@ -73,7 +73,7 @@ def learn_steps(plan: Plan, sample: Sample) -> tuple[Design, list[str]]:
     variables = learn_variables(specification, aggregates, options)
     present = specification.using_only({each.name for each in variables})
     design = learn_design(present, variables, sample, aggregates)
-    made = {name for term in design.terms for name in term.sources}
+    made = {name for block in design.blocks for name in block.sources}
     if idle := [name for name in specification.columns if name not in made]:
         notes.append(f"Left out as constant or empty: {listed(idle)}.")
     return design, notes

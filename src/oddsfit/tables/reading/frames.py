@@ -1,10 +1,11 @@
 """Input whose columns already have types: pandas and Polars frames, and Parquet."""
 
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import partial
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from oddsfit.core.errors import InputError, NoRowsError
@@ -19,6 +20,9 @@ def open_frame(data: Any, name: str) -> Source:
     if isinstance(data, pl.LazyFrame):
         data = data.collect()
     pandas = sys.modules.get("pandas")
+    if pandas is not None and isinstance(data, pandas.Series):
+        data = {key: None if pandas.isna(cell) else cell for key, cell in data.items()}
+    data = _from_records(data)
     is_pandas = pandas is not None and isinstance(data, pandas.DataFrame)
     if not is_pandas and not isinstance(data, pl.DataFrame):
         raise InputError(
@@ -65,6 +69,28 @@ def parquet_shape(content: Content, name: str) -> tuple[int, int]:
     return _collect(name, rows.select(pl.len())).item(), _collect(name, rows.head(0)).width
 
 
+def _from_records(data: Any) -> Any:
+    """A frame from a dict of cells or of lists, or from a list of dicts. Anything else as it is."""
+    if isinstance(data, list) and data and all(isinstance(each, Mapping) for each in data):
+        keys = dict.fromkeys(key for each in data for key in each)
+        data = {key: [each.get(key) for each in data] for key in keys}
+    if not isinstance(data, Mapping):
+        return data
+    columns = {}
+    for key, cells in data.items():
+        several = isinstance(cells, Collection) and not isinstance(cells, str)
+        given = list(cells) if several else [cells]
+        columns[str(key)] = [
+            cell.item() if isinstance(cell, np.number | np.bool_) else cell for cell in given
+        ]
+    if len({len(cells) for cells in columns.values()}) > 1:
+        raise InputError("The dict's columns differ in length. Give each as many values.")
+    try:
+        return pl.DataFrame(columns, strict=False)
+    except (TypeError, ValueError, pl.exceptions.PolarsError):
+        raise InputError("The dict holds values that are not numbers, dates or labels.") from None
+
+
 def open_parquet(content: Content, name: str, span: range | None = None) -> Source:
     """A Parquet file, or a `span` of its rows, of which only the wanted columns are read."""
     rows, collect, first = _scan(content), partial(_collect, name), span.start if span else 0
@@ -95,7 +121,6 @@ def _check_shape(name: str, height: int, width: int) -> None:
 
 def _from_pandas(column: Any) -> pl.Series:
     """One column, converted without pyarrow, which pandas does not require."""
-    import numpy as np
 
     dtype = column.dtype
     if dtype.name == "category":

@@ -1,0 +1,141 @@
+"""Whatever the options, what should not matter does not. A refusal is one line on an option."""
+
+import re
+
+import numpy as np
+import polars as pl
+import pytest
+from numpy.testing import assert_allclose
+
+import oddsfit
+from oddsfit import InputError
+from oddsfit.tables.sample import ROW
+from tests.crossing.cases import FORMS, by_sql, case, figures, seeds, stored
+from tests.loans import chances
+
+SPLITS = ("cv", "test_size", "bootstrap", "cost_fp")
+# Fits without standard errors stop at a relative 1e-6 of the objective, so at about its root.
+EXACT, ROUGH = 2e-5, 5e-3
+
+
+def accepted(seed, without=(), **fixed):
+    """The seed's first combination that is not refused, and its model."""
+    for attempt in range(100):
+        drawn = case(100 * seed + attempt, without)
+        drawn.options.update(fixed)
+        try:
+            return drawn, drawn.fit()
+        except InputError as refusal:
+            message = str(refusal)
+        assert re.fullmatch(r".*--\w+.*\.", message), drawn
+    raise AssertionError("Everything was refused.")
+
+
+def assert_same(model, other, drawn):
+    tolerance = ROUGH if model.fitted.estimate.covariance is None else EXACT
+    assert list(model.coefficients()["term"]) == list(other.coefficients()["term"]), drawn
+    found, wanted = figures(other, drawn.new), figures(model, drawn.new)
+    assert_allclose(found, wanted, tolerance, tolerance, err_msg=repr(drawn))
+
+
+@pytest.mark.parametrize("seed", seeds(25))
+def test_storage_the_model_file_and_sql_change_nothing(seed, tmp_path):
+    drawn, model = accepted(seed)
+    form, expected = FORMS[seed % len(FORMS)], chances(model, drawn.new)
+    other = drawn.fit(stored(drawn.frame, form, tmp_path))
+    assert_allclose(figures(other, drawn.new), figures(model, drawn.new), 1e-9, 1e-12)
+    assert other.fitted.cross_validation == model.fitted.cross_validation, drawn
+
+    model.save(tmp_path / "model.json")
+    loaded = oddsfit.load(tmp_path / "model.json")
+    assert loaded.summary() == oddsfit.Model(model.fitted.without_rows()).summary()
+    assert loaded.rebuild(drawn.frame)[0].height == model.fitted.account.rows_used
+    assert loaded.evaluate(drawn.new) == model.evaluate(drawn.new)
+    scored = loaded.predict(stored(drawn.new, form, tmp_path), explain=True)
+    names = [name for name in scored.columns if name.startswith("probability")]
+    assert_allclose(scored[names].to_numpy(), expected, 1e-12)
+    if "strata" in drawn.options:
+        with pytest.raises(InputError, match="--strata"):
+            loaded.to_sql("sqlite")
+    else:
+        assert_allclose(by_sql(loaded, drawn.new), expected, 0, 1e-9, err_msg=repr(drawn))
+        assert_allclose(chances(loaded, drawn.new[3]), expected[3:4], 1e-12)
+
+
+@pytest.mark.parametrize("seed", seeds(12))
+def test_the_order_of_rows_and_columns_does_not_matter(seed):
+    drawn, model = accepted(1000 + seed, SPLITS)
+    shuffled = drawn.frame.sample(fraction=1, shuffle=True, seed=seed)
+    if "formula" in drawn.options:
+        shuffled = shuffled[:, ::-1]
+    assert_same(model, drawn.fit(shuffled), drawn)
+
+
+@pytest.mark.parametrize("seed", seeds(12))
+def test_units_do_not_matter(seed):
+    drawn, model = accepted(2000 + seed)
+    factor = (1e-6, 1e7)[seed % 2]
+    scaled = [pl.col("income") * factor, pl.col("survey") / factor]
+    formula = drawn.options.get("formula")
+    other = drawn.fit(
+        drawn.frame.with_columns(scaled),
+        formula=formula and formula.replace("45", f"{45 * factor}"),
+    )
+    found = chances(other, drawn.new.with_columns(scaled))
+    tolerance = ROUGH if model.fitted.estimate.covariance is None else EXACT
+    assert_allclose(found, chances(model, drawn.new), 0, tolerance, err_msg=repr(drawn))
+
+
+def repeated(frame, times):
+    return frame[np.repeat(np.arange(frame.height), times)]
+
+
+ROLES = ("weights", "sampling_weights", "trials", "strata", *SPLITS)
+
+
+@pytest.mark.parametrize("seed", seeds(15))
+def test_counts_are_repeated_rows(seed):
+    drawn, model = accepted(3000 + seed, ROLES, weights="count")
+    if "exclude" in drawn.options:
+        drawn.options["exclude"].remove("count")
+        model = drawn.fit()
+    rows = repeated(drawn.frame, drawn.frame["count"]).drop("count")
+    other = drawn.fit(rows, weights=None)
+    assert other.n == model.n
+    assert other.fitted.outcome.offset == model.fitted.outcome.offset
+    assert_same(model, other, drawn)
+    for name in ("margins", "lr_tests"):
+        if drawn.options.get(name):
+            found, wanted = (getattr(m, name)().select(pl.col(pl.Float64)) for m in (model, other))
+            assert_allclose(found.to_numpy(), wanted.to_numpy(), ROUGH, ROUGH, err_msg=repr(drawn))
+
+
+@pytest.mark.parametrize("seed", seeds(8))
+def test_trials_predict_as_their_cases_written_out(seed):
+    formula = "hits ~ income + poly(age, 2) + region"
+    fixed = {"formula": formula, "trials": "tries", "target": None, "exclude": None}
+    drawn, model = accepted(4000 + seed, (*ROLES, "ordered"), **fixed)
+    frame = drawn.frame
+    events = repeated(frame, frame["hits"]).with_columns(hits=1)
+    others = repeated(frame, frame["tries"] - frame["hits"]).with_columns(hits=0)
+    other = drawn.fit(pl.concat([events, others]), trials=None)
+    assert other.fitted.design.names == model.fitted.design.names, drawn
+    found, wanted = chances(other, drawn.new), chances(model, drawn.new)
+    assert_allclose(found, wanted, 0, ROUGH, err_msg=repr(drawn))
+
+
+@pytest.mark.parametrize("seed", seeds(12))
+def test_nothing_is_learned_from_the_test_rows(seed):
+    drawn, model = accepted(5000 + seed, ("weights",), test_size=0.3)
+    training = model.rebuild()[0].rows.select(ROW).collect()[ROW]
+    held = ~pl.int_range(pl.len()).is_in(training.to_list())
+    changed = ["income", "age", "shift", *["survey"] * ("cluster" not in drawn.options)]
+    spoiled = drawn.frame.with_columns(
+        *(pl.when(held).then(pl.col(name) * 3 + 50).otherwise(name) for name in changed),
+        region=pl.when(held & pl.col("region").is_not_null()).then(pl.lit("Z")).otherwise("region"),
+    )
+    other = drawn.fit(spoiled)
+    for part in ("design", "outcome", "threshold", "cross_validation"):
+        assert getattr(other.fitted, part) == getattr(model.fitted, part), drawn
+    assert (other.fitted.estimate.coef == model.fitted.estimate.coef).all(), drawn
+    assert other.fitted.test != model.fitted.test or not {"income", "age"} & {*model.fitted.kinds}
