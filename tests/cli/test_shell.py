@@ -96,6 +96,10 @@ def test_reasons_in_a_workbook_are_never_formulas(shell):
         ("export kept.json postgres", "follows its own option"),
         ("fit loans.csv --target bad --save kept.csv", "end its name in .json."),
         ("fit loans.csv --target bad --save kept.json --report no/page.html", "no folder"),
+        ("fit loans.csv --formula bad '~' income", "in quotes if it has spaces"),
+        ("fit loans.csv --target bad --exclude income owner", "follows its own option"),
+        ("predict kept.json loans.csv scored.csv", "-o scored.csv"),
+        ("predict loans.csv kept.json", "is a table"),
         ("show kept.json --report page.html", "--data FILE"),
         ("show kept.json --data loans.csv", "need --report"),
         ("predict kept.json", "For example: oddsfit predict model.json new.csv"),
@@ -122,6 +126,13 @@ def test_a_target_fit_loads_no_heavy_library(shell):
     loaded = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
     assert "oddsfit.solvers" in loaded
     assert not loaded & {"formulaic", "pandas", "sklearn", "scipy.stats", "matplotlib", "sqlglot"}
+
+
+def test_a_terminal_that_lacks_a_letter_gets_its_escape(shell):
+    loans().select("bad", pl.col("income").alias("年收入")).write_csv("odd.csv")
+    command = [sys.executable, "-m", "oddsfit", "fit", "odd.csv", "--target", "bad"]
+    narrow = os.environ | {"PYTHONIOENCODING": "ascii:surrogateescape"}  # As in the C locale.
+    assert rb"\u5e74" in subprocess.check_output(command, env=narrow)
 
 
 def test_every_option_is_in_the_shell_and_in_the_docs(shell):

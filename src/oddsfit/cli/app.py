@@ -58,7 +58,7 @@ def _before_any_command(
 def run(arguments: Sequence[str] | None) -> NoReturn:
     """Run the shell. It exits with 1 for bad input, and 2 for a bad command line."""
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
+        if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     given = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     try:

@@ -9,6 +9,7 @@ import typer
 
 import oddsfit
 from oddsfit.cli.options import fit_options, reading_options, resource_options, takes
+from oddsfit.cli.usage import model_first, only_files
 from oddsfit.core.errors import InputError
 from oddsfit.core.files import atomic_path, writable
 from oddsfit.core.words import printable
@@ -20,12 +21,15 @@ Files = Annotated[
     typer.Argument(
         metavar="FILE",
         help="CSV, TSV, xlsx or Parquet: one or more, a folder or a pattern; - for standard input.",
+        callback=only_files,
     ),
 ]
 Data = Annotated[
     str, typer.Argument(metavar="FILE", help="CSV, TSV, xlsx or Parquet; - for standard input.")
 ]
-ModelFile = Annotated[str, typer.Argument(metavar="MODEL", help="A file from fit --save.")]
+ModelFile = Annotated[
+    str, typer.Argument(metavar="MODEL", help="A file from fit --save.", callback=model_first)
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Threshold = Annotated[float | None, typer.Option(help="A cut-off in place of the model's.")]
 Coefficients = Annotated[

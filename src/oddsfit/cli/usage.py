@@ -1,9 +1,13 @@
 """What the shell says about itself: examples, help, and the remedy for a bad command line."""
 
+import os
+from pathlib import Path
 from typing import Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
+
+from oddsfit.large.files import is_several
 
 EXAMPLES = {
     "describe": "oddsfit describe loans.csv --target bad",
@@ -14,6 +18,8 @@ EXAMPLES = {
     "evaluate": "oddsfit evaluate model.json held_out.csv",
     "export": "oddsfit export model.json --sql postgres --table loans",
 }
+
+_STRAY = "Each value follows its own option, in quotes if it has spaces."
 
 
 class _BareSwitches:
@@ -35,6 +41,21 @@ class Group(_BareSwitches, TyperGroup):
     """The `oddsfit` command."""
 
 
+def only_files(files: list[str]) -> list[str]:
+    """Refuse a word that lost its option or its quotes, and so would be taken for another file."""
+    for word in files[1:]:
+        if not (is_several(word) or os.path.exists(os.path.expanduser(word))):  # noqa: PTH110, PTH111
+            raise typer.TyperException(f"There is no file {word}. {_STRAY}")
+    return files
+
+
+def model_first(model: str) -> str:
+    """Refuse a table where the model belongs."""
+    if Path(model).suffix.lower() in (".csv", ".tsv", ".xlsx", ".parquet"):
+        raise typer.TyperException(f"{model} is a table. Give the file from fit --save first.")
+    return model
+
+
 def usage_problem(error: typer.TyperException, command: str) -> str:
     """The parser's complaint as a sentence, and a command line that works."""
     problem = error.format_message()
@@ -42,5 +63,5 @@ def usage_problem(error: typer.TyperException, command: str) -> str:
     if command not in EXAMPLES:
         return f"{problem} Start with one of {', '.join(EXAMPLES)}, or see oddsfit --help."
     if "extra argument" in problem:
-        problem += " Each value follows its own option, in quotes if it has spaces."
+        problem += f" {_STRAY}"
     return f"{problem} See oddsfit {command} --help. For example: {EXAMPLES[command]}"
