@@ -76,6 +76,7 @@ def _check_rows(small: Model, large: Model) -> None:
     columns = zip(one.design.names, one.estimate.mean, one.estimate.sd, strict=True)
     if not (
         small.n == large.n
+        and (not one.options.test_size or one.options.seed == other.options.seed)
         and math.isclose(one.estimate.null_loglik or 0, other.estimate.null_loglik or 0)
         and all(
             math.isclose(means.get(n, mean), mean, abs_tol=1e-9 * sd) for n, mean, sd in columns

@@ -16,6 +16,8 @@ from oddsfit.tables.variables import Category, Number, Regression, Variable, as_
 
 # An is-missing term needs this many rows with a gap, and as many without: the usual rule of thumb.
 GAPS_FOR_A_TERM = 10
+# Levels that are numbers are compared as floats, which tell whole numbers apart up to here.
+EXACT_WHOLE = 2**53
 # Filling by regression solves a system of this order for each column with gaps.
 MAX_REGRESSION_COLUMNS = 200
 
@@ -49,6 +51,8 @@ def ordered_levels(name: str, counts: pl.DataFrame, options: FitOptions) -> tupl
         int(level) if isinstance(level, float) and level.is_integer() else level
         for level in counts["level"]
     ]
+    if any(isinstance(level, int) and abs(level) > EXACT_WHOLE for level in levels):
+        raise InputError(f'"{name}" has too many digits for numbers. Read it with --text "{name}".')
     # A fold may lack the reference level. That the table has it is checked once, on all rows.
     if name in options.references and (code := find_level(levels, options.references[name])):
         levels.insert(0, levels.pop(code))

@@ -65,15 +65,12 @@ _FUNCTIONS: dict[str, Callable[[Expression], Expression]] = {
     "exp": _exp,
     "abs": lambda x: call("abs", x),
 }
-_Operator = Callable[[Expression, Expression], Expression]
-_OPERATORS: dict[type, _Operator] = {
+_OPERATORS: dict[type, Callable[[Expression, Expression], Expression]] = {
     ast.Add: lambda a, b: call("+", a, b),
     ast.Sub: lambda a, b: call("-", a, b),
     ast.Mult: lambda a, b: call("*", a, b),
     ast.Div: lambda a, b: call("/", a, call("unless_zero", b)),
     ast.Pow: _power,
-    ast.And: lambda a, b: _is_true(call("*", a, b)),
-    ast.Or: lambda a, b: _is_true(call("+", call("abs", a), call("abs", b))),
 }
 _COMPARISONS: dict[type, Operation] = {
     ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!=",
@@ -153,8 +150,8 @@ class _Parser:
     def _number(self, node: ast.expr) -> Expression:
         return self._checked(self._read(node))
 
-    def _bounded(self, join: _Operator, parts: Iterable[Expression]) -> Expression:
-        return reduce(lambda a, b: self._checked(join(a, b)), parts)
+    def _joined(self, op: Operation, parts: Iterable[Expression]) -> Expression:
+        return reduce(lambda a, b: self._checked(call(op, a, b)), parts)
 
     def _checked(self, expression: Expression) -> Expression:
         if size(expression) > MAX_NODES:
@@ -176,11 +173,13 @@ class _Parser:
                 return -x if isinstance(x, float) else call("-", 0.0, x)
             case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
                 return _OPERATORS[type(op)](self._number(left), self._number(right))
-            case ast.BoolOp(op, values):
-                return self._bounded(_OPERATORS[type(op)], map(self._number, values))
+            case ast.BoolOp(ast.And(), values):
+                return _is_true(self._joined("*", map(self._number, values)))
+            case ast.BoolOp(ast.Or(), values):
+                return _is_true(self._joined("+", (call("abs", self._number(v)) for v in values)))
             case ast.Compare(left, ops, rights) if all(type(op) in _COMPARISONS for op in ops):
                 flags = map(self._compare, ops, [left, *rights], rights)
-                return self._bounded(_OPERATORS[ast.Mult], flags)
+                return self._joined("*", flags)
             case ast.Call(_, [argument], []) if self._function(node) in _FUNCTIONS:
                 return _FUNCTIONS[self._function(node)](self._number(argument))
         raise self._error(

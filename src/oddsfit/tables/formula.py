@@ -24,7 +24,7 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _HABITS = {
     r"\A[^~]*\Z": f"The formula must start with the target column and ~, {_EXAMPLE}. "
     "To predict a column from all the others, use --target.",
-    r"~[^(\[{]*,": f"The formula joins its terms with +, not commas, {_EXAMPLE}.",
+    r"~[^~(\[{]*,": f"The formula joins its terms with +, not commas, {_EXAMPLE}.",
     r"(?<!\w)\(\s*[01]\s*(\+[\w .+]*)?\|": "The formula has a random effect, which oddsfit "
     "does not fit. For rows that belong together, use --cluster or --strata.",
     r"\brelevel\(": "The formula cannot use relevel. Set a baseline with --reference COLUMN=LEVEL.",
@@ -62,6 +62,10 @@ def parse_formula(text: str, table: Table, others: Callable[[str], Sequence[str]
         parsed = Formula.from_spec(text, context=_with_columns(dot)).rhs
     except (FormulaicError, SyntaxError, RecursionError, StopIteration) as error:
         reason = str(error).partition("\n")[0].rstrip(".")
+        if "when scaling terms" in reason:
+            raise InputError(
+                "The formula has a number as a term. Put arithmetic in I(...)."
+            ) from None
         raise InputError(
             f"The formula cannot be read: {reason}. Put `back-quotes` around unusual names."
         ) from None

@@ -15,7 +15,7 @@ from oddsfit.core.results import Label, Record
 from oddsfit.core.words import quoted
 from oddsfit.likelihoods import Binomial, Likelihood, Multinomial
 from oddsfit.likelihoods.links import BaselineLink, CumulativeLink, Link
-from oddsfit.tables.cleaning import ordered_levels
+from oddsfit.tables.cleaning import EXACT_WHOLE, ordered_levels
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.variables import YES, Number, as_codes, as_number, find_level
 
@@ -47,6 +47,8 @@ class Outcome(Record, frozen=True):
         kinds = {isinstance(label, str) for label in self.classes}
         if len(kinds) != 1 or not 2 <= len(set(self.classes)) == len(self.classes):
             raise ValueError("the classes must be two or more different labels of one type")
+        if any(isinstance(label, int) and abs(label) > EXACT_WHOLE for label in self.classes):
+            raise ValueError("a class has too many digits")
         if (self.grouped and not self.weights) or (
             not self.binary and (self.grouped or self.strata)
         ):

@@ -20,8 +20,11 @@ ID_NAME = re.compile(
 )
 
 
-def unusable_columns(sample: Sample, names: Sequence[str]) -> dict[str, str]:
-    """The reason, by name, for each of these columns that cannot be a predictor."""
+def unusable_columns(sample: Sample, names: Sequence[str], counted: bool = False) -> dict[str, str]:
+    """The reason, by name, for each of these columns that cannot be a predictor.
+
+    Where rows are `counted` groups of cases, as of one dose each, a run of numbers is no ID.
+    """
     schema, aggregates, height = sample.rows.collect_schema(), sample.aggregates(), sample.height
     counts = aggregates.of_each(names, aggregates.count)
     count = dict(zip(names, counts, strict=True))
@@ -47,8 +50,11 @@ def unusable_columns(sample: Sample, names: Sequence[str]) -> dict[str, str]:
     counters = [
         name
         for name, low, high in zip(numbers, ends, ends, strict=True)
-        if NEARLY_EVERY_ROW * count[name] <= high - low + 1 <= count[name] / COUNTER_DENSITY
-        or ID_NAME.search(name)
+        if ID_NAME.search(name)
+        or (
+            not counted
+            and NEARLY_EVERY_ROW <= (high - low + 1) / count[name] <= 1 / COUNTER_DENSITY
+        )
     ]
     fractions = aggregates.compute(
         aggregates.rows_where(pl.col(name) != pl.col(name).floor()) for name in counters

@@ -1,6 +1,8 @@
 """What is learned about each source column, and how it is replayed on rows with Polars."""
 
 import operator
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
 
@@ -24,7 +26,9 @@ from oddsfit.tables.labels import fold
 
 MICROSECONDS_A_DAY = 86_400e6
 # Databases and spreadsheets turn yes and no into true and false, or 1 and 0, when they load them.
-YES, NO = ("yes", "true", "1"), ("no", "false", "0")
+YES, NO = ("yes", "true", "1", "1.0"), ("no", "false", "0", "0.0")
+# They also drop a code's leading zeros, and store it as a decimal where its column has gaps.
+_WHOLE = re.compile(r"0*([0-9]{1,15})(?:\.0)?")
 
 
 class Regression(Record, frozen=True):
@@ -84,7 +88,11 @@ def spellings(levels: Sequence[Label]) -> dict[Label, int]:
     }
     if known.keys() <= {"yes", "no"} or known.keys() <= {"true", "false"}:
         return {word: code for key, code in known.items() for word in (YES if key in YES else NO)}
-    return known
+    wholes = [(m[1], code) for key, code in known.items() if (m := _WHOLE.fullmatch(str(key)))]
+    if not wholes or not isinstance(levels[0], str):
+        return known
+    uses = Counter(whole for whole, _ in wholes)
+    return known | {w + end: code for w, code in wholes if uses[w] == 1 for end in ("", ".0")}
 
 
 def find_level(levels: Sequence[Label], wanted: object) -> int | None:

@@ -72,7 +72,8 @@ def measure(predictions: Predictions, classes: Sequence[Label], threshold: float
         return float(ratios.mean()) if below[scored].any() else None
 
     aucs = [auc for auc in map(predictions.auc, scored) if not np.isnan(auc)]
-    shown = confusion.astype(np.int64) if (confusion % 1 == 0).all() else confusion
+    whole = (confusion % 1 == 0).all() and actual.sum() < 2.0**63
+    shown = confusion.astype(np.int64) if whole else confusion
     return Metrics(
         n=shown.sum().item(),
         classes=tuple(classes),

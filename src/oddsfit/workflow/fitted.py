@@ -107,6 +107,9 @@ class Fitted(Record, frozen=True, kw_only=True, eq=False):
         for each in (self.test, self.cross_validation, self.findings.diagnostics):
             if each and each.auc_low is not None and None in (each.auc, each.auc_high):
                 raise ValueError("an interval lacks a part")
+        for each in filter(None, (self.test, self.cross_validation)):
+            if (each.calibration_slope is None) != (each.calibration_intercept is None):
+                raise ValueError("a calibration line lacks a part")
         if (found := self.findings.diagnostics) and (found.auc is None) != (found.brier is None):
             raise ValueError("the diagnostics lack a part")
         steps = np.diff(estimate.coef, axis=0)

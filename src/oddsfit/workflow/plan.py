@@ -67,7 +67,7 @@ def specify(
         taken = {table.column(target).name, *options.exclude, *options.roles.values()}
         names = [name for name in table.frame.columns if name not in taken]
         labelled = (rows or Sample.of(table)).filter(pl.col(target).is_not_null())
-        left_out.update(unusable_columns(labelled, names))
+        left_out.update(unusable_columns(labelled, names, bool(options.weights or options.trials)))
         left_out.update(_non_events(table, target, names, options.trials))
         return [name for name in names if name not in left_out]
 

@@ -1,5 +1,6 @@
 """Learn every step from some training rows, and build the problem that a solver gets."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -27,6 +28,7 @@ from oddsfit.workflow.selection import select_columns
 MAX_INFERENCE_TERMS = 2_000
 # A column whose spread is this small beside its mean is constant but for rounding.
 CONSTANT = 1e-14
+SMALLEST = 1e-130  # Below this, the variance of a column that is nearly constant underflows.
 # A pass over strata takes seconds at this many rows x events x (terms squared + a step's own cost).
 MAX_STRATA_WORK, _STEP_COST = 5e9, 50
 FIRST_ROWS = 20_000  # Nearly always enough to show that no column is collinear.
@@ -129,6 +131,9 @@ def estimable(
     for place in np.flatnonzero(~np.isfinite(variance)):
         raise InputError(f"The values of {design.names[place]} are too large to fit. Rescale them.")
     sd = np.sqrt(variance)
+    sizes = np.maximum(sd, np.abs(mean))
+    for place in np.flatnonzero((sizes > 0) & (sizes < SMALLEST)):
+        raise InputError(f"The values of {design.names[place]} are too small to fit. Rescale them.")
 
     keep = sd > CONSTANT * np.abs(mean) if design.intercept else (sd > 0) | (mean != 0)
     if not keep.all():
@@ -145,6 +150,9 @@ def estimable(
 def reduced(design: Design, keep: Mask) -> Design:
     """With only these columns."""
     design = design.without(np.flatnonzero(~keep).tolist())
+    names = Counter([*design.names, *["Intercept"] * design.intercept])
+    for name in (name for name, uses in names.items() if uses > 1):
+        raise InputError(f'Two terms would both be named "{name}". Rename the column.')
     if not (design.width or design.intercept):
         raise InputError("The model has no intercept and no term that varies. Change the formula.")
     return design

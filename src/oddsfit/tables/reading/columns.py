@@ -84,6 +84,8 @@ class Typist:
             return column.clear(len(column)).cast(pl.Date if kind == "date" else pl.Float64)
         if (text.cells.str.len_bytes() > limits.MAX_CELL).any():
             self._check_length(column)
+        if kind == "number" and (words := fold(text.cells)).is_in(["true", "false"]).all():
+            return text.spread((words == "true").cast(pl.Int64))
         if kind != "date":
             fits = numbers.fits(text.cells)
             is_number = fits["."] | fits[","]
@@ -176,10 +178,13 @@ class Typist:
 
     def _checked(self, column: pl.Series) -> pl.Series:
         """Numbers in 64 bits, with null for NaN and for the user's marks of missing."""
+        marks = number_marks(self.options.na)
+        if column.dtype == pl.Float32:  # Its -99.9 is not the -99.9 of 64 bits.
+            marks = pl.Series(marks, dtype=pl.Float32).to_list()
         if column.dtype not in (pl.Float64, pl.Int64):
             whole = column.dtype.is_integer() and column.dtype not in (pl.UInt64, pl.Int128)
             column = column.cast(pl.Int64 if whole else pl.Float64)
-        if marks := number_marks(self.options.na):
+        if marks:
             column = column.set(column.cast(pl.Float64).is_in(marks).fill_null(False), None)
         if column.dtype == pl.Float64 and not math.isfinite(column.sum()):
             if (infinite := column.is_infinite()).any():

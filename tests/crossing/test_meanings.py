@@ -135,3 +135,58 @@ def test_choices_ignore_letter_case_and_know_other_names():
 def test_what_would_be_misread_or_ignored_is_refused(formula, options, message):
     with pytest.raises(InputError, match=message):
         oddsfit.fit(table(100, 0, gaps=False), formula, **options)
+
+
+def test_codes_match_after_a_spreadsheet_has_made_numbers_of_them():
+    model = oddsfit.fit(LOANS.with_columns(x=pl.format("0{}", "children")), "bad ~ x")
+    wanted = chances(model, {"x": ["00", "01", "02", "03"]})
+    assert len(np.unique(wanted)) == 4
+    for cells in ([0, 1, 2, 3], [0.0, 1.0, 2.0, 3.0], ["0.0", "1.0", "2.0", "3.0"]):
+        assert_allclose(chances(model, {"x": cells}), wanted)
+        assert_allclose(by_sql(model, pl.DataFrame({"x": cells})), wanted)
+    both = pl.Series("x", np.resize(["01", "1", "001"], LOANS.height))
+    model = oddsfit.fit(LOANS.with_columns(both), "bad ~ x")
+    assert len(np.unique(chances(model, {"x": ["01", "1", "001"]}))) == 3
+
+
+def test_flags_match_as_words_and_as_numbers():
+    forms = [["no", "yes"], [False, True], [0, 1]]
+    for form in forms:
+        flag = pl.Series("x", form).gather((LOANS["owner"] == "yes").cast(int))
+        model = oddsfit.fit(LOANS.with_columns(flag), "bad ~ x")
+        wanted = chances(model, {"x": form})
+        for cells in (["FALSE", "TRUE"], ["0.0", "1.0"], [0.0, 1.0]):
+            assert_allclose(chances(model, {"x": cells}), wanted)
+        assert_allclose(by_sql(model, pl.DataFrame({"x": [0.0, 1.0]})), wanted)
+
+
+def test_a_mark_of_missing_matches_in_32_bits():
+    marked = pl.when(pl.col("age") > 60).then(-99.9).otherwise("age").cast(pl.Float32)
+    model = oddsfit.fit(LOANS.with_columns(x=marked), "bad ~ x", na=-99.9)
+    assert model.n == (LOANS["age"] <= 60).sum()
+
+
+def test_doses_in_a_table_of_counts_are_no_id():
+    dead = [1, 2, 2, 4, 6, 9, 11, 13, 15, 17, 19, 19]
+    frame = pl.DataFrame({"id": range(12), "dose": range(12), "n": 20, "dead": dead})
+    assert [*coef(oddsfit.fit(frame, target="dead", trials="n"))] == ["Intercept", "dose"]
+
+
+def test_models_with_other_test_rows_are_not_compared():
+    small = oddsfit.fit(LOANS, "bad ~ 1", test_size=0.3)
+    with pytest.raises(InputError, match="different rows"):
+        oddsfit.compare(small, oddsfit.fit(LOANS, "bad ~ age", test_size=0.3, seed=1))
+
+
+@pytest.mark.parametrize(
+    ("column", "formula", "message"),
+    [
+        ({"x": pl.col("children") + 2**60}, "bad ~ C(x)", '--text "x"'),
+        ({"x": pl.col("age") * 1e-170}, "bad ~ x", "too small"),
+        ({"Intercept": "age"}, "bad ~ Intercept", "Rename the column"),
+        ({}, "bad ~ age / 10", r"arithmetic in I\("),
+    ],
+)
+def test_terms_that_could_not_be_told_apart_are_refused(column, formula, message):
+    with pytest.raises(InputError, match=message):
+        oddsfit.fit(LOANS.with_columns(**column), formula)
