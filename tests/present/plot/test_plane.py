@@ -113,6 +113,7 @@ def test_chinese_labels_have_glyphs():
         (lambda: plot.classes(X[:2], pd.Series(["a", None], dtype="string")), "row 1: the label"),
         (lambda: plot.classes(X, np.arange(150)), "150 different values"),
         (lambda: plot.boundary(LinearSVC(), X, y), "not a fitted classifier"),
+        (lambda: plot.boundary("a table's model", X, y), "such as LogisticRegression"),
         (lambda: plot.boundary(LinearSVC().fit(IRIS.data, y), X, y), "fitted on 4 features"),
         (lambda: plot.components(PCA(), X), "after calling its fit"),
         (lambda: plot.components(PCA().fit(IRIS.data), X), "fitted on 4"),

@@ -44,7 +44,12 @@ def boundary(classifier: Any, X: Any, y: Any, *, ax: Axes | None = None) -> Axes
     values, names = inputs.two_features(X)
     truth = inputs.labels(y, len(values))
     if not hasattr(classifier, "classes_"):
-        raise InputError(f"This {type(classifier).__name__} is not a fitted classifier. Call fit.")
+        remedy = (
+            "Call fit"
+            if hasattr(classifier, "fit")
+            else "Give one such as LogisticRegression().fit(X, y)"
+        )
+        raise InputError(f"This {type(classifier).__name__} is not a fitted classifier. {remedy}.")
     if getattr(classifier, "n_features_in_", 2) != 2:
         raise InputError(
             f"The classifier was fitted on {classifier.n_features_in_} features. "
