@@ -12,8 +12,6 @@ BASE = 300_000_000
 LEAST = 500_000_000
 # Without --memory, a job leaves this share of the free memory to the rest of the machine.
 _SPARED = 0.25
-# Bytes for each cell at the peak of a fit in memory: the table, the matrix and copies in passing.
-_CELL_BYTES = 24
 # A partition in hand takes this many times its own size: as text, as columns, as a matrix, and as
 # memory that the allocator has not yet given back.
 _COPIES = 8
@@ -43,8 +41,8 @@ class Budget:
         return cls(room, width, min(room // _COPIES // (width + 1), MOST_PARTITION))
 
     def holds(self, cells: float, size: float) -> bool:
-        """Whether so many cells, read from so many bytes, can be fitted in memory."""
-        return cells * _CELL_BYTES + size <= self.room
+        """Whether so many cells, read from so many bytes, can be held as doubles."""
+        return 8 * cells + size <= self.room
 
     @property
     def whole_file(self) -> int:

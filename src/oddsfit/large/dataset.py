@@ -75,12 +75,12 @@ class Dataset:
         files, self.notes = ([], []) if self._frame is not None else find_files(data)
         self._outlines = list(Local(files, self.budget.width).results(Outline.of, "Looking"))
 
-    def fits(self, choose: Chooser | None = None) -> bool:
-        """Whether the chosen columns can be fitted in memory."""
+    def fits(self, copies: float, choose: Chooser | None = None) -> bool:
+        """Whether memory holds a job that needs so many `copies` of the chosen columns."""
         if self._frame is not None:
             return False
-        cells = sum(each.cells for each in self._outlines)
-        size = max(each.size for each in self._outlines)
+        cells = copies * sum(each.cells for each in self._outlines)
+        size = sum(sorted(each.size for each in self._outlines)[-self.budget.width :])
         if choose and not self.budget.holds(cells, size):
             cells *= len(choose(self.header)) / len(self.header)
         return self.budget.holds(cells, size)

@@ -1,5 +1,6 @@
 """Files cut into runs of rows, each of which the reader takes as it would a file."""
 
+import math
 import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -25,6 +26,8 @@ _HEAD = 2_000_000
 _PACKED, _PACKING = (b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), 5
 # A cell of text is seldom shorter, with its separator.
 _LEAST_CELL = 4
+# Bytes: a Parquet footer seldom has more for a column of a row group, or a page more of data.
+_FOOTER_ENTRY, _PAGE = 300, 2**20
 _NEWLINE, _QUOTE = b'\n"'
 
 
@@ -56,10 +59,13 @@ class ParquetRows(WholeFile):
     """Some rows of a Parquet file."""
 
     rows: range
+    columns_at_once: int
 
     def _source(self, options: ReadOptions) -> Source:
         name = self.file.name
-        return open_parquet(content.load(str(self.file.path), name), name, self.rows)
+        return open_parquet(
+            content.load(str(self.file.path), name), name, self.rows, self.columns_at_once
+        )
 
 
 @dataclass(frozen=True)
@@ -108,6 +114,7 @@ class Outline:
     cells: float
     size: int
     parquet_rows: int | None = None
+    column_chunk: float = 0  # the most bytes that one column of a row group is likely to have
     plain: bool = False  # text that can be cut at its line ends
 
     @classmethod
@@ -116,8 +123,11 @@ class Outline:
         with _opened(file) as stream:
             size, start = os.fstat(stream.fileno()).st_size, stream.read(2**16)
         if is_parquet(start):
-            height, width = parquet_shape(file.path, file.name)
-            return cls(file, height * width, 0, parquet_rows=height)
+            height, width, text = parquet_shape(file.path, file.name)
+            with _opened(file) as stream:
+                stream.seek(-8, os.SEEK_END)
+                chunks = max(int.from_bytes(stream.read(4), "little") / _FOOTER_ENTRY, width, 1)
+            return cls(file, height * width, int(height * text), height, size / chunks)
         if file.path.suffix.lower() in (".parquet", ".parq", ".pq") and start[:1] in b"\0P":
             raise InputError(f"{file.name} is a damaged or incomplete Parquet file.")
         if start.startswith(_PACKED):
@@ -137,10 +147,12 @@ class Outline:
         """Runs of about a partition's size, and notes on the file's layout."""
         file, weight = self.file, max(8 * self.cells, self.size)
         if self.parquet_rows is not None:
-            count = -int(-weight // budget.partition)
+            count = math.ceil((8 * self.cells + self.size) / budget.partition)
             ends = [self.parquet_rows * k // max(count, 1) for k in range(count + 1)]
             spans = (range(*ends[k : k + 2]) for k in range(count))
-            return [ParquetRows(file, rows) for rows in spans if rows], []
+            # For even a few rows, Polars may read all of their row group, and unpacks whole pages.
+            at_once = max(int(2 * budget.partition / max(self.column_chunk, _PAGE)), 1)
+            return [ParquetRows(file, rows, at_once) for rows in spans if rows], []
         if not self.plain and self.size > budget.whole_file:
             raise InputError(
                 f"{file.name} is too large for memory, and gzip, workbooks and UTF-16 cannot be "

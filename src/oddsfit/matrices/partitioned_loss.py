@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 # Nominal seconds to fetch an entry from a disk or a decoder, on the scale of `costs`.
 _READ_ENTRY = 3e-9
 # A Hessian that costs up to this many reads comes with every pass: it saves more passes than that.
-_FUSED_READS = 3
+_FUSED_READS = 5
 # Each partition's Hessian then travels, and at this side it is 8 MB.
 _FUSED_SIDE = 1024
 

@@ -1,5 +1,6 @@
 """The way into `large`: fitting, predicting and evaluating input that may not fit in memory."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial, reduce
@@ -25,6 +26,10 @@ from oddsfit.workflow.plan import columns_to_read
 
 Result = TypeVar("Result")
 
+# Copies of the columns at the peak of a job in memory: a plain fit has the table, the matrix and
+# one in passing; folds or the text of predictions double that; interactions and splines widen it.
+_PLAIN, _SPLIT, _WIDENED = 3, 6, 24
+
 _BINNED = "In partitions, the AUC and the calibration line are approximate, to about six digits."
 _STRATA = "A model with --strata scores each stratum whole, so it cannot score in partitions."
 
@@ -34,12 +39,21 @@ def _on_cluster(data: Any, resources: Resources) -> bool:
     return bool(active_client()) and (is_several(data) or resources.memory is not None)
 
 
+def _copies(options: FitOptions, resources: Resources, refused: list[str]) -> int:
+    if refused:  # It is memory or nothing, so only a stated bound calls for a margin.
+        return _PLAIN if resources.memory is None else _SPLIT
+    return _WIDENED if re.search(r"[:*^/]|(bs|ns|cr|poly) *\(", options.formula or "") else _PLAIN
+
+
 def fit_if_large(
     data: Any, reading: ReadOptions, options: FitOptions, resources: Resources, also: list[str]
 ) -> Fitted | None:
     """The fit in partitions, or None if it is for memory. `also` names options that need rows."""
     dataset, refused = Dataset(data, reading, resources), unsupported(options) + also
-    fits = resources.scheduler is None and dataset.fits(partial(columns_to_read, options))
+    columns = partial(columns_to_read, options)
+    fits = resources.scheduler is None and dataset.fits(
+        _copies(options, resources, refused), columns
+    )
     if fits and (refused or not _on_cluster(data, resources)):
         return None
     if refused:
@@ -58,7 +72,7 @@ def _dataset(
     dataset, strata = Dataset(data, read_options(reading), resources), model.fitted.outcome.strata
     if (
         resources.scheduler is None
-        and dataset.fits()
+        and dataset.fits(_SPLIT)
         and (strata or not _on_cluster(data, resources))
     ):
         return None

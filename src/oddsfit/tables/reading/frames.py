@@ -63,10 +63,12 @@ def _collect(name: str, query: pl.LazyFrame) -> pl.DataFrame:
         raise InputError(f"{name} is a damaged or incomplete Parquet file.") from None
 
 
-def parquet_shape(content: Content, name: str) -> tuple[int, int]:
-    """The numbers of rows and columns, from the file's footer."""
+def parquet_shape(content: Content, name: str) -> tuple[int, int, float]:
+    """The numbers of rows and of columns, and about how many bytes of text a row holds."""
     rows = _scan(content)
-    return _collect(name, rows.select(pl.len())).item(), _collect(name, rows.head(0)).width
+    text = _collect(name, rows.select(pl.col(pl.String, pl.Binary)).head(SAMPLE_ROWS))
+    height, width = _collect(name, rows.select(pl.len())).item(), _collect(name, rows.head(0)).width
+    return height, width, text.estimated_size() / max(text.height, 1)
 
 
 def _from_records(data: Any) -> Any:
@@ -91,8 +93,10 @@ def _from_records(data: Any) -> Any:
         raise InputError("The dict holds values that are not numbers, dates or labels.") from None
 
 
-def open_parquet(content: Content, name: str, span: range | None = None) -> Source:
-    """A Parquet file, or a `span` of its rows, of which only the wanted columns are read."""
+def open_parquet(
+    content: Content, name: str, span: range | None = None, at_once: int = limits.MAX_COLUMNS
+) -> Source:
+    """A Parquet file, or a `span` of its rows, of which columns are read as wanted, `at_once`."""
     rows, collect, first = _scan(content), partial(_collect, name), span.start if span else 0
     stored = collect(rows.head(0)).columns
     _check_shape(name, len(span) if span else collect(rows.select(pl.len())).item(), len(stored))
@@ -100,11 +104,16 @@ def open_parquet(content: Content, name: str, span: range | None = None) -> Sour
     names, notes = unique_names(stored)
     columns = {column: pl.nth(position).alias(column) for position, column in enumerate(names)}
 
+    def take(wanted: Collection[str]) -> list[pl.Series]:
+        chosen = [columns[column] for column in wanted]
+        groups = (chosen[start : start + at_once] for start in range(0, len(chosen), at_once))
+        return [column for group in groups for column in collect(rows.select(group))]
+
     def read(wanted: Collection[str], as_text: Collection[str]) -> Cells:
         return Cells(
-            collect(rows.select(columns[column] for column in wanted)).get_columns(),
+            take(wanted),
             lambda row: first + row + 1,
-            lambda: collect(rows.select(columns.values())),
+            lambda: pl.DataFrame(take(names)),
         )
 
     def sample() -> list[pl.Series]:
