@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test bench
+.PHONY: demo test test-lowest bench bench-wide
 
 demo: .venv/installed
 	$(BIN)/oddsfit fit examples/penguins.csv --target sex --report report.html
@@ -14,8 +14,22 @@ test: .venv/installed-test
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n 2
 
+# The tests on the lowest version of each dependency that pyproject.toml allows. Old libraries
+# call deprecated parts of the newest versions of their own dependencies.
+test-lowest:
+	$(PYTHON) -m venv --clear .venv/lowest
+	.venv/lowest/bin/python -m pip install --quiet uv
+	.venv/lowest/bin/uv pip compile --quiet --python .venv/lowest --resolution lowest-direct \
+		--extra dask pyproject.toml --output-file .venv/lowest/floors.txt
+	.venv/lowest/bin/uv pip install --quiet --python .venv/lowest \
+		--constraint .venv/lowest/floors.txt --editable ".[dask,test]"
+	.venv/lowest/bin/pytest -q -n 2 -W ignore::DeprecationWarning
+
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks
+
+bench-wide: .venv/installed-bench
+	$(BIN)/python -m benchmarks.interfaces
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

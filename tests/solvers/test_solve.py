@@ -83,6 +83,15 @@ def test_empty_sparse_columns_change_nothing(seed, classes, penalty):
     assert thin.objective == pytest.approx(dense.objective)
 
 
+@given(seeds, class_counts)
+def test_a_lasso_keeps_only_one_copy_of_a_column(seed, classes):
+    _, X, _, y = table(seed, classes)
+    problem = Problem(Dense(np.hstack([X, X, 1 - X])), likelihood(y, classes), Penalty(l1=1.0))
+    for solution in solve_path(problem, [8, 4, 2, 1]):
+        copies = solution.coef[:, 1:].reshape(-1, 3, X.shape[1])
+        assert np.count_nonzero(copies, axis=1).max() <= 1
+
+
 @pytest.mark.parametrize("columns", [10, 900])
 @given(seeds, st.sampled_from([2, 3]), st.sampled_from([1.0, 0.5]))
 def test_optimality_holds_along_a_path_that_starts_at_zero(columns, seed, classes, share):

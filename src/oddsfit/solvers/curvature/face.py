@@ -16,6 +16,8 @@ from oddsfit.solvers.factor import cholesky
 
 # Added to the diagonal, relatively. A step in a flat direction then runs on to the nearest kink.
 _DAMPING = 1e-12
+# A column whose relative pivot is little more than the damping is a combination of others.
+_FLAT = 20 * _DAMPING
 # When more than this share of the set changes, LAPACK starts afresh faster than updates can.
 _MOST_CHANGE = 1 / 6
 
@@ -115,6 +117,19 @@ class Face:
         coef, scratch = coef.copy(), np.empty(len(self._members))
         _walk(self._factor, self._members, coef, slope, np.array([low, high]), scratch)
         return coef.clip(low, high, out=coef)
+
+    def thinned(self, coef: Floats, low: Floats, high: Floats) -> Floats | None:
+        """The point after flat directions are followed to a kink; None if there are none."""
+        members = self._members
+        pivots = self._factor.diagonal()[: len(members)] ** 2
+        flat = members[(members >= 0) & (pivots <= _FLAT * self._hessian.diagonal()[members])]
+        flat = flat[(low[flat] == 0) | (high[flat] == 0)]
+        if not len(flat):
+            return None
+        # Too gentle a push to move anything that the data resist.
+        push = np.zeros(len(coef))
+        push[flat] = 100 * _FLAT * self._hessian.diagonal()[flat] * coef[flat]
+        return self.minimise(coef, push, low, high)
 
     def distrust(self) -> None:
         """Rounding has spoiled the factor: start again, with more damping."""

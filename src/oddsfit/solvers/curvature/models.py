@@ -19,6 +19,7 @@ from oddsfit.solvers.factor import (
     root_of_inverse,
     unit_scale,
 )
+from oddsfit.solvers.stopping import ROUNDING
 from oddsfit.solvers.terms import Terms
 
 
@@ -64,7 +65,9 @@ class ProximalModel(Model):
         self._last, scale = point, self._scale
         gradient = terms.gradient(point.coef, point.gradient) / scale
         scaled = replace(terms, l1=terms.l1 / scale)
-        coef, gain = self._quadratic.minimise(gradient, point.coef, scaled, goal / scale)
+        coef, gain = self._quadratic.minimise(
+            gradient, point.coef, scaled, goal / scale, ROUNDING * point.loss / 2
+        )
         gain *= scale
         return Step(coef - point.coef, gain, gain * max(scale, 1), 1.0, (terms.lower, terms.upper))
 

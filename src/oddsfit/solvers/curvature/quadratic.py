@@ -15,6 +15,8 @@ from oddsfit.solvers.terms import Terms
 _SWEEPS = 4
 # Each round changes the set of zeros; the outer iteration goes on from wherever this stops.
 _MOST_ROUNDS = 50
+# The copy of a column in use sits exactly at its threshold, and rounding must not let it in.
+_TIE = 1 + 1e-9
 
 
 @kernel
@@ -34,7 +36,7 @@ def _descend(
         for j in range(len(coef)):
             curvature, old = hessian[j, j], coef[j]
             pull = curvature * old - gradient[j]
-            if curvature > 0 and abs(pull) > l1[j]:
+            if curvature > 0 and abs(pull) > l1[j] * _TIE:
                 new = old - (gradient[j] + (l1[j] if pull > 0 else -l1[j])) / curvature
             else:
                 new = 0.0 if l1[j] > 0 else old
@@ -55,7 +57,7 @@ class Quadratic:
         self._hessian, self._face = hessian, Face(hessian)
 
     def minimise(
-        self, gradient: Floats, start: Floats, terms: Terms, goal: float
+        self, gradient: Floats, start: Floats, terms: Terms, goal: float, negligible: float
     ) -> tuple[Floats, float]:
         """The minimiser of g'd + d'Hd / 2 + l1 |start + d| within bounds, and what it gains."""
 
@@ -84,4 +86,11 @@ class Quadratic:
             at_kinks = (moved == 0) | (moved == terms.lower) | (moved == terms.upper)
             if gain - last_gain <= little or (coef == moved)[at_kinks].all():
                 break
-        return coef, max(gain_at(coef, slope), 0.0)
+        gain = gain_at(coef, slope)
+        # Copies of a column can share its coefficient in any way. Give it all to one of them.
+        if (thin := self._face.thinned(coef, *terms.orthant(coef, slope)[1:])) is not None:
+            thin_slope = slope + self._hessian @ (thin - coef)
+            _descend(self._hessian, thin_slope, thin, *limits, 1)
+            if gain_at(thin, thin_slope) >= gain - negligible:
+                coef = thin
+        return coef, max(gain, 0.0)
