@@ -209,6 +209,20 @@ def test_any_formula_is_fitted_or_refused(seed):
             assert np.allclose(by_sql(model, frame[:9]), chances(model, frame[:9]), 0, 1e-6)
 
 
+HUGE = {
+    "signs": "I(" + "-" * 49_000 + "age)",
+    "powers": "I(" + "age**" * 9_000 + "2)",
+    "nested": "/".join(f"I(age > {cut})" for cut in range(1_500)),
+    "splines": "(" + " + ".join(f"bs(income + {shift}, 30)" for shift in range(12)) + ")**2",
+}
+
+
+@pytest.mark.parametrize("name", HUGE)
+def test_a_formula_of_great_depth_or_work_is_refused(name):
+    with answers_or_refuses(name), pytest.raises(InputError, match=r"Simplify|Lower df"):
+        oddsfit.fit(loans(), f"bad ~ {HUGE[name]}")
+
+
 VALUES = [None, True, 0, -1, 2, 0.5, 1e308, -1e308, 10**30, "", "age", "region", "bad", "*", [], {}]
 
 

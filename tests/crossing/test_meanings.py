@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 
 import oddsfit
 from oddsfit import InputError
-from tests.crossing.cases import as_pandas, by_sql, table
+from tests.crossing.cases import as_pandas, by_sql, stored, table
 from tests.loans import chances, coef, loans
 
 LOANS = loans()
@@ -190,3 +190,9 @@ def test_models_with_other_test_rows_are_not_compared():
 def test_terms_that_could_not_be_told_apart_are_refused(column, formula, message):
     with pytest.raises(InputError, match=message):
         oddsfit.fit(LOANS.with_columns(**column), formula)
+
+
+@pytest.mark.parametrize("form", ["csv", "xlsx"])
+def test_gaps_at_the_top_of_a_single_column_keep_their_rows(form, tmp_path):
+    model, new = oddsfit.fit(LOANS, "bad ~ age"), pl.DataFrame({"age": [None, None, 64, None, 27]})
+    assert_allclose(chances(model, stored(new, form, tmp_path)), chances(model, new))

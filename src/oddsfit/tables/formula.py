@@ -17,6 +17,7 @@ from oddsfit.tables.table import Table, kind_of
 MAX_LENGTH = 50_000
 MAX_NESTING = 10
 MAX_TERMS = 20_000
+MAX_WITHIN = 100  # The grammar takes cubic time over a chain a / b / c.
 
 _EXAMPLE = 'as in "y ~ age + C(region)"'
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
@@ -60,7 +61,9 @@ def parse_formula(text: str, table: Table, others: Callable[[str], Sequence[str]
         for node in nodes:
             _check_power(node)
         parsed = Formula.from_spec(text, context=_with_columns(dot)).rhs
-    except (FormulaicError, SyntaxError, RecursionError, StopIteration) as error:
+    except (RecursionError, MemoryError):  # Either is how Python's parser says "too deep".
+        raise InputError("The formula chains too many operations. Simplify it.") from None
+    except (FormulaicError, SyntaxError, StopIteration) as error:
         reason = str(error).partition("\n")[0].rstrip(".")
         if "when scaling terms" in reason:
             raise InputError(
@@ -125,6 +128,8 @@ def _check_habits(text: str) -> None:
 
 def _check_terms(nodes: list[Any], dot: int) -> None:
     """Refuse a formula whose products multiply out to too many terms, before multiplying them."""
+    if sum(_symbol(node) in ("/", "in") for node in nodes) > MAX_WITHIN:
+        raise InputError(f"The formula has more than {MAX_WITHIN} of / and %in%. Simplify it.")
     most: dict[int, int] = {}
     for node in reversed(nodes):
         counts = [most[id(argument)] for argument in getattr(node, "args", ())]

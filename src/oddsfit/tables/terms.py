@@ -9,13 +9,14 @@ from oddsfit.core.errors import InputError
 from oddsfit.tables.aggregates import Aggregates
 from oddsfit.tables.bases import BASES, Argument
 from oddsfit.tables.design import MAX_LEVELS, Block, Design
-from oddsfit.tables.expressions import Expression, Gap, Value, call
+from oddsfit.tables.expressions import Expression, Gap, Value, call, size
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.specification import Factor, Specification
 from oddsfit.tables.variables import Replay, Variable
 
 # A term with a number in it is stored densely, at eight bytes for each row and column.
 MAX_DENSE_COLUMNS = 1_000
+MAX_OPERATIONS = 2_000_000  # Room for the product of two of the largest splines.
 MAX_INTERACTION = 8  # The codings to consider double with each factor.
 
 # The categories in a product, each with whether its reference level is left out.
@@ -37,6 +38,8 @@ def learn_design(
         if factor.category is None
     }
     spanned: set[frozenset[str]] = {frozenset()} if specification.intercept else set()
+    if any(len(term) > 1 or term[0].basis for term in specification.terms):
+        _check_work(specification, numbers)
     blocks = []
     for term in specification.terms:
         if len(term) == 1 and (alone := term[0].name) in numbers:  # As most are, in a wide table.
@@ -48,6 +51,20 @@ def learn_design(
     for name in dict.fromkeys(each.name for each in variables if each.marks_gaps):
         blocks.append(Block(f"is_missing({name})", (f"is_missing({name})",), Gap(name)))
     return Design(tuple(variables), tuple(blocks), specification.intercept)
+
+
+def _check_work(specification: Specification, numbers: dict[str, Columns]) -> None:
+    """Products of splines can come to more arithmetic than a fit could even set up."""
+    sizes = {name: [size(tree) for _, tree in columns] for name, columns in numbers.items()}
+    nodes = 0
+    for term in specification.terms:
+        parts = [sizes[factor.name] for factor in term if factor.category is None]
+        nodes += math.prod(map(len, parts)) * sum(map(max, parts))
+    if nodes > MAX_OPERATIONS:
+        raise InputError(
+            f"The formula's terms come to more than {MAX_OPERATIONS:,} operations for each row. "
+            "Lower df, or multiply fewer splines."
+        )
 
 
 def _columns(factor: Factor, replay: Replay, sample: Sample, aggregates: Aggregates) -> Columns:

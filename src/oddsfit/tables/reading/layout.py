@@ -59,6 +59,8 @@ def find_layout(name: str, rows: Sequence[Row], header_row: int | None) -> Layou
         above = below.pop(0)
         notes.append(f"Row {above + 1} holds units, not data, and was skipped.")
     start = next(n for n in range(above + 1, len(rows)) if len(rows[n]) > 1 or any(rows[n]))
+    if at >= 0 and all(len(rows[number]) == 1 for number in (at, *below)):
+        start = above + 1  # In one column, a blank line is a missing value, even the first.
     body = [rows[number] for number in below]
     header = list(rows[at]) if at >= 0 else [""] * max(map(len, body))
     if _has_row_names(header, body):
