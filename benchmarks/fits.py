@@ -25,9 +25,9 @@ PROBLEMS = {
     "500k x 100, correlated": (partial(data.correlated, 500_000, 100), 1, 0, 8, "cholesky"),
     "500k x 50, raw units": (partial(data.raw_units, 500_000, 50), 1, 0, 10, "cholesky"),
     "400k x 60, sorted, rare": (partial(data.rare_and_sorted, 400_000, 60), 1, 0, 4, "cholesky"),
-    "50k x 768, embeddings": (partial(data.embeddings, 50_000, 768), 1, 0, 5, "cg"),
-    "digits, raw, 10 classes": (data.digits, 1, 0, 4, "cg"),
-    "60k x 200, 10 classes": (partial(data.correlated, 60_000, 200, 10), 1, 0, 5, "cg"),
+    "50k x 768, embeddings": (partial(data.embeddings, 50_000, 768), 1, 0, 5, "cholesky"),
+    "digits, raw, 10 classes": (data.digits, 1, 0, 4, "cholesky"),
+    "60k x 200, 10 classes": (partial(data.correlated, 60_000, 200, 10), 1, 0, 5, "lbfgs"),
     "tf-idf, C = 10": (partial(data.tf_idf, 100_000, 100_000), 10, 0, 3, "cg"),
     "tf-idf, L1": (partial(data.tf_idf, 100_000, 100_000), 1, 1, 2, "liblinear"),
     "500 x 20k, L1, C = 0.2": (
@@ -44,8 +44,12 @@ PROBLEMS = {
 def bandwidth():
     """Bytes a second at which all cores find the maximum of 400 MB."""
     parts = np.array_split(np.ones(50_000_000), CORES)
+
+    def read(part):  # For long enough that the system gives each thread a core.
+        return [part.max() for _ in range(20)]
+
     with ThreadPoolExecutor(CORES) as pool:
-        return 400e6 / best_time(lambda: list(pool.map(np.max, parts)))
+        return 20 * 400e6 / best_time(lambda: list(pool.map(read, parts)))
 
 
 def profile(model, X, y, peak_bandwidth):

@@ -13,7 +13,7 @@ from benchmarks.timing import best_time, isolated, show
 
 SIZES = [1000, 100_000, 1_000_000]
 # A call is abandoned after this many seconds, and not tried at a size where it would be.
-PATIENCE = 15
+PATIENCE = 10
 
 
 def seconds(job, case, small):

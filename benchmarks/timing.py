@@ -11,7 +11,8 @@ from threadpoolctl import threadpool_limits
 
 CORES = os.cpu_count()
 GAP = 1e-6
-TOLERANCES = [10 ** (-half / 2) for half in range(-2, 25)]
+# From far above 1, because some peers compare with a gradient that is summed over the rows.
+TOLERANCES = [10 ** (-half / 2) for half in range(-8, 25)]
 # No single fit is waited for longer than this.
 PATIENCE = 30.0
 
