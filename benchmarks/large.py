@@ -11,18 +11,19 @@ import sys
 import tempfile
 import time
 import warnings
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from benchmarks.data import correlated, independent
 from benchmarks.timing import CORES, GAP, Timing, best_time, isolated, row, show
 
 ROWS, COLUMNS, CHUNK = 2_000_000, 30, 250_000
 PROBLEMS = {"independent": independent, "correlated": correlated}
-TOLERANCES = [10.0**-digits for digits in range(11)]
 FILE_ROWS, SIZES, BOUND = 1_000_000, (5, 10, 20), "1GB"
 TARGET = 5
 
@@ -32,9 +33,9 @@ def objective(X, y, intercept, slopes):
     return np.logaddexp(0, (X @ slopes + intercept) * (1 - 2 * y)).sum() + slopes @ slopes / 2
 
 
-def loosest(name, fit, gap):
+def loosest(name, fit, gap, first):
     """A contestant's time at the loosest tolerance that is accurate enough."""
-    for tol in TOLERANCES:
+    for tol in first / 10.0 ** np.arange(10):
         if gap(*fit(tol)) <= GAP:
             return Timing(name, best_time(partial(fit, tol), least=2), f"tol {tol:.0e}")
     return None
@@ -56,7 +57,7 @@ def ours(X, y, gap):
 
 
 def dask_ml(X, y, gap):
-    """The faster of its Newton and L-BFGS solvers. Its default, ADMM, is slower than both."""
+    """The faster of its Newton and L-BFGS solvers. Dask has the cores, so BLAS gets one thread."""
     from dask_ml.linear_model import LogisticRegression
 
     data = chunked(X, y)
@@ -65,12 +66,18 @@ def dask_ml(X, y, gap):
         model = LogisticRegression(solver=solver, tol=tol).fit(*data)
         return model.intercept_, model.coef_
 
-    found = (loosest(f"dask-ml {each}", partial(fit, each), gap) for each in ("newton", "lbfgs"))
+    # L-BFGS's tolerance is on a gradient that is summed over the rows.
+    with threadpool_limits(1):
+        found = [
+            loosest(f"dask-ml {solver}", partial(fit, solver), gap, first)
+            for solver, first in (("newton", 0.1), ("lbfgs", 1e4))
+        ]
     return min(filter(None, found), key=lambda timing: timing.seconds, default=None)
 
 
-def spark(X, y, gap):
-    """In local mode, on a cached frame, and with the JVM warm."""
+@contextmanager
+def spark_fit(*paths):
+    """A function that fits Parquet files at a tolerance: in local mode, on a cached frame."""
     from pyspark.ml.classification import LogisticRegression
     from pyspark.ml.feature import VectorAssembler
     from pyspark.sql import SparkSession
@@ -78,20 +85,50 @@ def spark(X, y, gap):
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     settings = {"spark.driver.memory": "6g", "spark.ui.enabled": "false", "spark.log.level": "OFF"}
     settings["spark.ui.showConsoleProgress"] = "false"
-    session = SparkSession.builder.master(f"local[{CORES}]").config(map=settings).getOrCreate()
-    with tempfile.TemporaryDirectory() as folder, session:
-        frame = pl.DataFrame(X)
-        frame.with_columns(label=y).write_parquet(path := Path(folder, "rows.parquet"))
-        assembler = VectorAssembler(inputCols=frame.columns, outputCol="features")
-        rows = assembler.transform(session.read.parquet(str(path))).select("features", "label")
-        rows.cache().count()
+    with SparkSession.builder.master(f"local[{CORES}]").config(map=settings).getOrCreate() as spark:
+        frame = spark.read.parquet(*map(str, paths))
+        assembler = VectorAssembler(inputCols=frame.columns[:-1], outputCol="features")
+        rows = assembler.transform(frame).select("features", "y").cache()
+        options = {"regParam": 1 / rows.count(), "standardization": False, "labelCol": "y"}
 
         def fit(tol):
-            options = {"regParam": 1 / len(y), "standardization": False, "tol": tol}
-            model = LogisticRegression(**options).fit(rows)
+            model = LogisticRegression(tol=tol, **options).fit(rows)
             return model.intercept, model.coefficients.toArray()
 
-        return loosest("Spark MLlib", fit, gap)
+        yield fit
+
+
+def spark(X, y, gap):
+    """With the JVM warm."""
+    with tempfile.TemporaryDirectory() as folder:
+        pl.DataFrame(X).with_columns(y=y).write_parquet(path := Path(folder, "rows.parquet"))
+        with spark_fit(path) as fit:
+            return loosest("Spark MLlib", fit, gap, 1e-2)
+
+
+def spark_on_files(paths):
+    """From the start of the JVM to the coefficients, at the tolerance that such data need."""
+    start = time.perf_counter()
+    with spark_fit(*paths) as fit:
+        fit(1e-3)
+        return time.perf_counter() - start
+
+
+def on_cluster(paths):
+    """Two worker processes on this machine: a whole fit, and what the scheduler adds to a task."""
+    from distributed import Client, LocalCluster
+
+    import oddsfit
+    from oddsfit.core.cluster import OnDask
+
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
+    with LocalCluster(n_workers=2, **options) as cluster, Client(cluster):
+        oddsfit.fit(paths[:1], target="y")  # The workers load their libraries.
+        start = time.perf_counter()
+        oddsfit.fit(paths, target="y")
+        print(f"| fit, {len(paths)}M rows, two workers | {show(time.perf_counter() - start)} |")
+        tasks = OnDask(range(1000))
+        print(f"| an empty task | {show(best_time(lambda: tasks.merged(max, '')) / len(tasks))} |")
 
 
 def against(peer):
@@ -157,6 +194,9 @@ def files():
         command(f"evaluate, {max(SIZES)}M rows", "evaluate", model, *paths)
         output = Path(folder, "scored.parquet")
         command(f"predict, {SIZES[0]}M rows", "predict", model, *paths[: SIZES[0]], "-o", output)
+        seconds = isolated(partial(spark_on_files, paths[: SIZES[0]]))
+        print(f"| Spark MLlib, {SIZES[0]}M x {COLUMNS}, Parquet | {show(seconds)} |", flush=True)
+        isolated(partial(on_cluster, paths[: SIZES[0]]))
 
 
 def csv():

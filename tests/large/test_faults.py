@@ -84,13 +84,15 @@ def test_a_full_disk_is_named(folder, little_memory, monkeypatch):
         oddsfit.fit(folder, "bad ~ age")
 
 
-def test_an_unreachable_scheduler_is_named(folder, monkeypatch):
+@pytest.mark.parametrize("scheme", ["tcp", "tpc"])
+def test_an_unreachable_scheduler_is_named_and_leaves_no_client(folder, monkeypatch, scheme):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
     with socket.socket() as deaf:  # Held, so that the port is no one else's, but not listening.
         deaf.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        address = f"{scheme}://127.0.0.1:{deaf.getsockname()[1]}"
         with pytest.raises(InputError, match=f"No Dask scheduler answers at {address}"):
             oddsfit.fit(folder, "bad ~ age", scheduler=address)
+    assert cluster.active_client() is None
 
 
 def test_an_interruption_starts_no_more_partitions():

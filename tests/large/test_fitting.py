@@ -3,6 +3,7 @@
 import gzip
 import logging
 from dataclasses import fields
+from pathlib import Path
 
 import dask.dataframe as dd
 import numpy as np
@@ -215,3 +216,21 @@ def test_an_option_that_is_not_listed_as_supported_is_refused(folder, little_mem
     with pytest.raises(SystemExit):
         main(["fit", str(folder), "--target", "bad", "--report", str(folder.parent / "r.html")])
     assert "--report cannot be applied in partitions" in capsys.readouterr().err
+
+
+def test_the_page_names_every_supported_option():
+    page = (Path(__file__).parents[2] / "docs/large-data.md").read_text(encoding="utf-8")
+    (supported,) = (line for line in page.splitlines() if line.startswith("| The same as in"))
+    assert [name for name in SUPPORTED if name.replace("_", "-") not in supported] == []
+
+
+def test_declared_levels_keep_their_order_when_each_partition_has_one(
+    loans, tmp_path, little_memory
+):
+    declared = loans.cast({"region": pl.Enum(["West", "Sea", "Alps", "South", "North"])})
+    for (region,), rows in declared.group_by("region"):
+        rows.write_parquet(tmp_path / f"{region}.parquet")
+    whole = oddsfit.fit(declared, "bad ~ region")
+    assert_frame_equal(oddsfit.fit(tmp_path, "bad ~ region").coefficients(), whole.coefficients())
+    little_memory()
+    assert_same(oddsfit.fit(tmp_path, "bad ~ region"), whole)

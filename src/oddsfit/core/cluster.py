@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial, reduce
 from operator import itemgetter
 from typing import Any
@@ -22,7 +22,7 @@ def active_client() -> Any:
     if "distributed" not in sys.modules:
         return None
     try:
-        return sys.modules["distributed"].default_client()
+        return sys.modules["distributed"].Client.current()
     except ValueError:
         return None
 
@@ -35,18 +35,21 @@ def connected(address: str | None) -> Iterator[None]:
         return
     try:
         from distributed import Client
+        from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise InputError(
             '--scheduler needs Dask. In the oddsfit checkout, run: pip install ".[dask]"'
         ) from None
     try:
-        client = Client(address, timeout=CONNECT_SECONDS)
+        get_address_host_port(address)  # A client with a mistyped address cannot even be closed.
+        # As the default, a client that fails to connect could stay behind and stall later work.
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         raise InputError(
             f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give "
             "its address as tcp://HOST:PORT."
         ) from None
-    with client:
+    with closing(client), client.as_current():
         try:
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError:

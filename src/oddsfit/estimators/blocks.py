@@ -43,9 +43,7 @@ def empty_like(X: Any) -> Any:
     if hasattr(X, "_meta_nonempty") and X.ndim == 2:
         return X._meta_nonempty.head(1)
     if X.ndim != 2 or math.isnan(X.shape[1]):
-        raise InputError(
-            f"X has the shape {X.shape}. It needs two dimensions, and a known number of columns."
-        )
+        raise InputError("X needs two dimensions, rows and columns, and a known number of columns.")
     return np.zeros((1, X.shape[1]), X.dtype)
 
 

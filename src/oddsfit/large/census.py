@@ -27,7 +27,7 @@ class Column:
     Attributes:
         dtypes: Its type in each where it has values; String for levels.
         levels: Each spelling ("level") and its "rows"; None once there are too many.
-        declared: Whether the levels came in an order of their own.
+        declared: The order that the input gave its levels, folded, with those that do not occur.
         varied: Whether some partition has many different numbers or dates.
         values: How many numbers or dates there are.
         units: Each sign that its numbers bore, or "" for none, with a file in which they did.
@@ -35,13 +35,13 @@ class Column:
 
     dtypes: frozenset[pl.DataType]
     levels: pl.DataFrame | None
-    declared: bool = False
+    declared: tuple[str, ...] = ()
     varied: bool = False
     values: int = 0
     units: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, column: pl.Series, table: Table) -> "Column":
+    def of(cls, column: pl.Series, table: Table, declared: tuple[str, ...]) -> "Column":
         """Of one partition."""
         levels = pl.DataFrame(schema={"level": pl.String, "rows": pl.Int64})
         if not column.count():
@@ -56,10 +56,9 @@ class Column:
                 and not (column != 0).any()
             )
             units = {} if zeros else {unit: table.name}
-            return cls(frozenset([column.dtype]), levels, False, varied, column.count(), units)
+            return cls(frozenset([column.dtype]), levels, (), varied, column.count(), units)
         counts = column.drop_nulls().alias("level").value_counts(name="rows").sort("level")
         counts = counts.cast(levels.schema)
-        declared = not fold(counts["level"]).is_sorted()
         return cls(frozenset([pl.String()]), _capped(counts), declared)
 
     def merged(self, other: "Column") -> "Column":
@@ -68,10 +67,10 @@ class Column:
         if self.levels is not None and other.levels is not None:
             levels = self.levels
             if other.levels.height:
-                longer = other.levels.height > levels.height
-                both = pl.concat([other.levels, levels] if longer else [levels, other.levels])
+                both = pl.concat([levels, other.levels])
                 levels = _capped(both.group_by("level", maintain_order=True).sum())
-        declared, varied = self.declared or other.declared, self.varied or other.varied
+        declared = tuple(dict.fromkeys(self.declared + other.declared))
+        varied = self.varied or other.varied
         return Column(
             self.dtypes | other.dtypes,
             levels,
@@ -111,7 +110,9 @@ class Column:
         levels = self.levels.with_columns(key=fold(self.levels["level"]))
         commonest = pl.col("level").sort_by("rows", "level", descending=[True, False]).first()
         levels = levels.group_by("key", maintain_order=True).agg(commonest)
-        return pl.Enum((levels if self.declared else levels.sort("key"))["level"])
+        places = {key: place for place, key in enumerate(self.declared)}
+        place = pl.Series([places.get(key, len(places)) for key in levels["key"]])
+        return pl.Enum(levels.with_columns(place=place).sort("place", "key")["level"])
 
 
 def _capped(levels: pl.DataFrame) -> pl.DataFrame | None:
@@ -135,12 +136,15 @@ class Census:
     doubt: InputError | None = None
 
     @classmethod
-    def of(cls, table: Table) -> "Census":
+    def of(cls, table: Table, declared: dict[str, tuple[str, ...]]) -> "Census":
         """Of one partition."""
         shown = {option: getattr(table.conventions, option) for option in ("decimal", "date_order")}
         return cls(
             table.frame.height,
-            {column.name: Column.of(column, table) for column in table.frame},
+            {
+                column.name: Column.of(column, table, declared.get(fold(column.name), ()))
+                for column in table.frame
+            },
             placed_notes(table),
             frozenset((option, table.name, value) for option, value in shown.items() if value),
             table.conventions,

@@ -21,8 +21,9 @@ from oddsfit.large.files import Resources, find_files, name_of
 from oddsfit.large.parts import EMPTY, Part
 from oddsfit.tables.labels import fold
 from oddsfit.tables.reading import Conventions, Kind, ReadOptions, read_table
-from oddsfit.tables.reading.cells import Excerpt, Source
+from oddsfit.tables.reading.cells import Cells, Excerpt, Source
 from oddsfit.tables.reading.frames import open_frame
+from oddsfit.tables.reading.levels import tidy
 from oddsfit.tables.table import Origin, Table
 
 Chooser: TypeAlias = Callable[[tuple[str, ...]], Collection[str]]
@@ -62,6 +63,26 @@ class _Matching(Excerpt):
                 " Give files of one table."
             )
         return name, source
+
+
+@dataclass(frozen=True)
+class _Watched(Excerpt):
+    """Notes the order of declared levels, since the reader keeps only those that occur."""
+
+    excerpt: Excerpt
+    declared: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def open(self, options: ReadOptions) -> tuple[str, Source]:
+        name, source = self.excerpt.open(options)
+
+        def read(wanted: Collection[str], as_text: Collection[str]) -> Cells:
+            cells = source.read(wanted, as_text)
+            for column in cells.columns:
+                if isinstance(column.dtype, pl.Enum):
+                    self.declared[fold(column.name)] = tuple(fold(tidy(column.dtype.categories)))
+            return cells
+
+        return name, replace(source, read=read)
 
 
 class Dataset:
@@ -198,12 +219,16 @@ class _Reading:
 
     def __call__(self, excerpt: Excerpt) -> tuple[Part, Census]:
         try:
-            table = self.table(excerpt)
+            table = self.table(watched := _Watched(excerpt))
         except NoRowsError:
             return EMPTY, Census()
         except AmbiguousError as doubt:
             return EMPTY, Census(doubt=AmbiguousError(str(doubt)))
-        return (Part.of(table), Census.of(table)) if table.frame.height else (EMPTY, Census())
+        return (
+            (Part.of(table), Census.of(table, watched.declared))
+            if table.frame.height
+            else (EMPTY, Census())
+        )
 
 
 def _settled(

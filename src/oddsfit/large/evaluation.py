@@ -12,7 +12,7 @@ from oddsfit.validation.metrics import Predictions, decide
 from oddsfit.workflow.fitted import Fitted
 from oddsfit.workflow.scoring import assess
 
-# Bins to a unit of log-odds. Only rows in one bin count as tied, which moves an AUC by about 1e-7.
+# Bins to a unit of log-odds. Only rows in one bin count as tied.
 BINS = 2048
 # Beyond these log-odds, bins widen with the logarithm, so that their number stays bounded.
 _LINEAR = 16.0

@@ -30,7 +30,7 @@ Result = TypeVar("Result")
 # one in passing; folds or the text of predictions double that; interactions and splines widen it.
 _PLAIN, _SPLIT, _WIDENED = 3, 6, 24
 
-_BINNED = "In partitions, the AUC and the calibration line are approximate, to about six digits."
+_BINNED = "In partitions, the AUC and the calibration line are approximate, from fine bins."
 _STRATA = "A model with --strata scores each stratum whole, so it cannot score in partitions."
 
 
