@@ -41,33 +41,33 @@ PROBLEMS = {
 }
 
 
-def bandwidth():
-    """Bytes a second at which all cores find the maximum of 400 MB."""
-    parts = np.array_split(np.ones(50_000_000), CORES)
+def reading_time(arrays):
+    """How long all the cores take to find the maximum of each array: memory's own limit."""
 
-    def read(part):  # For long enough that the system gives each thread a core.
-        return [part.max() for _ in range(20)]
+    def read(core):  # For long enough that the system gives each thread a core.
+        parts = [np.array_split(array.ravel("K"), CORES)[core] for array in arrays]
+        return [part.max() for _ in range(10) for part in parts]
 
     with ThreadPoolExecutor(CORES) as pool:
-        return 20 * 400e6 / best_time(lambda: list(pool.map(read, parts)))
+        return best_time(lambda: list(pool.map(read, range(CORES)))) / 10
 
 
-def profile(model, X, y, peak_bandwidth):
+def profile(model, X, y):
     """Passes over X, a pass's share of memory bandwidth, and memory beside X as a share of X."""
     arrays = [X] if isinstance(X, np.ndarray) else [X.data, X.indices, X.indptr]
     size = sum(array.nbytes for array in arrays)
     problem = Training.check(model, X, y).problem(model, model.l1_ratio).scaled(1 / model.C)
     solution = solve(problem)
     loss = MatrixLoss(problem.matrix, problem.likelihood)
-    speed = size / best_time(partial(loss.evaluate, solution.coef.ravel()), 0.2)
+    share = reading_time(arrays) / best_time(partial(loss.evaluate, solution.coef.ravel()))
     tracemalloc.start()
     model.fit(X, y)
     memory = tracemalloc.get_traced_memory()[1] / size
-    large = [f"{speed / peak_bandwidth:.0%}", f"{memory:.0%}"] if size > 1e7 else ["", ""]
+    large = [f"{share:.0%}", f"{memory:.0%}"] if size > 1e7 else ["", ""]
     return f"{solution.passes:.1f}", *large
 
 
-def contest(name, peak_bandwidth):
+def contest(name):
     make, C, l1_ratio, target, favourite = PROBLEMS[name]
     X, y = make()
     penalty = Penalty(l1_ratio / C, (1 - l1_ratio) / C)
@@ -86,20 +86,18 @@ def contest(name, peak_bandwidth):
         peers.for_problem(X, y, C, l1_ratio).items(), key=lambda p: favourite not in p[0]
     )
     best = fastest_peer({peer: partial(fit, X, y) for peer, fit in rivals}, gap)
-    return row(name, ours, best, target, *isolated(lambda: profile(model, X, y, peak_bandwidth)))
+    return row(name, ours, best, target, *isolated(lambda: profile(model, X, y)))
 
 
 def main(words=()):
     peers.warm_up()
-    peak = isolated(bandwidth)
     lines = []
     for name in PROBLEMS:
         if not words or any(word in name for word in words):
             print(name, flush=True)
-            lines.append(contest(name, peak))
+            lines.append(contest(name))
             print(lines[-1], flush=True)
-    print(f"\nMemory bandwidth: {peak / 1e9:.0f} GB/s on {CORES} cores\n")
-    print("| Problem | oddsfit | Fastest peer | Ratio | Target | Passes | Bandwidth | Memory |")
+    print("\n| Problem | oddsfit | Fastest peer | Ratio | Target | Passes | Bandwidth | Memory |")
     print("|---" * 8 + "|", *lines, sep="\n")
 
 

@@ -13,6 +13,7 @@ from numpy.testing import assert_allclose
 from polars.testing import assert_frame_equal
 
 import oddsfit
+from benchmarks.data import correlated
 from oddsfit.cli import main
 from oddsfit.core import memory
 from oddsfit.core.errors import InputError
@@ -60,6 +61,19 @@ def test_partitions_give_the_model_and_the_notes_of_memory(loans, folder, little
     assert parts.notes[:-1] == whole.notes
     gaps = loans.tail(50).with_columns(pl.col("income", "debt", "region").shift(5))
     assert_frame_equal(parts.predict(gaps), whole.predict(gaps), rel_tol=1e-6)
+
+
+@pytest.mark.parametrize("penalty", ["ridge", "lasso"])
+def test_a_penalised_fit_too_large_for_full_precision_still_agrees(
+    tmp_path, little_memory, penalty
+):
+    X, y = correlated(40_000, 15)
+    pl.DataFrame(X).with_columns(y=y).write_parquet(path := tmp_path / "tall.parquet")
+    whole = oddsfit.fit(path, target="y", penalty=penalty, strength=1e-3)
+    little_memory()
+    parts = oddsfit.fit(path, target="y", penalty=penalty, strength=1e-3)
+    assert len(parts.notes) > len(whole.notes)
+    assert_frame_equal(parts.coefficients(), whole.coefficients(), rel_tol=0, abs_tol=1e-7)
 
 
 def test_files_that_fit_are_read_into_memory_and_take_every_option(loans, folder):

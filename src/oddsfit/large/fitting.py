@@ -223,7 +223,9 @@ def _with_penalty(
         strength = _best_strength(problem, unit, options)
         how = f"chosen on {_HELD_OUT:.0%} of the rows, held out"
     penalty = unit.scaled(strength * problem.matrix.totals.sum())
-    result = _solved(blank, solve(replace(problem, penalty=penalty)))
+    result = _solved(
+        blank, solve(replace(problem, penalty=penalty), Accuracy(standard_errors=True))
+    )
     result = changed(result, method="penalized", strength=strength)
     return result, estimation.penalty_notes(result, options, how)
 

@@ -27,7 +27,7 @@ def estimate(
     if plan.options.solver == "gradient":
         result, notes = _by_descent(setup, plan.options)
     elif plan.options.penalized:
-        result, notes = _with_penalty(plan, sample, setup)
+        result, notes = _with_penalty(plan, sample, setup, shown=inference)
     else:
         result, notes = by_likelihood(plan, sample, setup, inference)
     if inference:
@@ -43,12 +43,15 @@ def _record(method: Method, setup: Setup, coef: Floats, loss: float, converged: 
     )
 
 
-def _with_penalty(plan: Plan, sample: Sample, setup: Setup) -> tuple[Estimate, list[str]]:
+def _with_penalty(
+    plan: Plan, sample: Sample, setup: Setup, shown: bool
+) -> tuple[Estimate, list[str]]:
     options = plan.options
     strength, how = options.strength, "as given"
     if strength is None:
         strength, how = choose_strength(plan, sample, setup)
-    solution = solve(penalized(setup, options, strength), Accuracy())
+    # Every digit that a table shows should be right, which takes more than the default gap.
+    solution = solve(penalized(setup, options, strength), Accuracy(standard_errors=shown))
     result = _record("penalized", setup, solution.coef, solution.loss, solution.converged)
     result = changed(result, strength=strength)
     return result, penalty_notes(result, options, how)
