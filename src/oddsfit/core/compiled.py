@@ -22,7 +22,12 @@ _BORROWING = {**_OPTIONS, "_nrt": False}
 _INLINED = {**_BORROWING, "forceinline": True}
 
 # numba notices edits only in a kernel's own file, so the files that it calls name the cache.
-_SHARED_SOURCES = ("core/compiled.py", "core/simd.py", "*/*kernels.py")
+_SHARED_SOURCES = (
+    "core/compiled.py",
+    "core/simd.py",
+    "likelihoods/kernels.py",
+    "matrices/kernels/*.py",
+)
 _PACKAGE = Path(__file__).parents[1]
 _FINGERPRINT = zlib.crc32(
     b"".join(path.read_bytes() for glob in _SHARED_SOURCES for path in sorted(_PACKAGE.glob(glob)))

@@ -14,7 +14,7 @@ from oddsfit.estimators.base import LinearClassifier
 from oddsfit.estimators.blocks import refuse_dask
 from oddsfit.estimators.training import Training
 from oddsfit.solvers import Penalty, Problem
-from oddsfit.solvers.descent import Schedule, descend
+from oddsfit.solvers.textbook.descent import Schedule, descend
 
 _RULES = {"C": parameters.POSITIVE, "fit_intercept": parameters.FLAG}
 

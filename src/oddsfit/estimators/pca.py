@@ -18,8 +18,8 @@ from oddsfit.core.errors import InputError
 from oddsfit.core.history import Ascent, kept_steps
 from oddsfit.estimators.blocks import refuse_dask
 from oddsfit.estimators.parameters import NOT_NEGATIVE, Rule, check_parameters
-from oddsfit.solvers.ascent import Climb, principal_directions, spread
-from oddsfit.solvers.descent import is_count, is_rate
+from oddsfit.solvers.textbook.ascent import Climb, principal_directions, spread
+from oddsfit.solvers.textbook.descent import is_count, is_rate
 
 _RULES: dict[str, Rule] = {
     "n_components": (

@@ -12,8 +12,8 @@ from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.compiled import frozen
 from oddsfit.core.threads import chunk_count, workers
 from oddsfit.likelihoods.kernels import Rows
-from oddsfit.matrices import costs, kernels
-from oddsfit.matrices.kernels import Storage
+from oddsfit.matrices import costs
+from oddsfit.matrices.kernels.sweep import Storage, multiply, multiply_transposed, sweep
 
 Result = TypeVar("Result")
 
@@ -58,7 +58,7 @@ class Matrix(ABC):
 
         def task(storage: Storage, start: int, stop: int, scratch: Floats) -> Evaluation:
             gradient = np.zeros(coef.shape, order=self._order)
-            value, drift = kernels.sweep(storage, rows, coef, start, stop, scratch, gradient)
+            value, drift = sweep(storage, rows, coef, start, stop, scratch, gradient)
             return Evaluation(value, gradient, drift)
 
         if self._is_tiny(len(coef)):
@@ -74,7 +74,7 @@ class Matrix(ABC):
         out = np.empty((len(coef), self.shape[0]))
 
         def task(storage: Storage, start: int, stop: int, scratch: Floats) -> None:
-            kernels.multiply(storage, coef, start, stop, scratch, out)
+            multiply(storage, coef, start, stop, scratch, out)
 
         self._over_rows(task, len(coef))
         return out
@@ -88,7 +88,7 @@ class Matrix(ABC):
 
         def task(storage: Storage, start: int, stop: int, scratch: Floats) -> Floats:
             out = np.zeros((len(residual), 1 + self.shape[1]), order=self._order)
-            kernels.multiply_transposed(other or storage, residual, start, stop, scratch, out)
+            multiply_transposed(other or storage, residual, start, stop, scratch, out)
             return out
 
         return reduce(iadd, self._over_rows(task, len(residual)))

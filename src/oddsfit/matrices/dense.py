@@ -13,7 +13,7 @@ from oddsfit.core.compiled import frozen
 from oddsfit.core.threads import chunk_count, workers
 from oddsfit.matrices import costs
 from oddsfit.matrices.base import Matrix, probe_rows
-from oddsfit.matrices.dense_kernels import (
+from oddsfit.matrices.kernels.dense import (
     ColumnMajor,
     ColumnMajorByMany,
     RowMajor,
@@ -22,7 +22,7 @@ from oddsfit.matrices.dense_kernels import (
     copy_rows,
     narrow_gram,
 )
-from oddsfit.matrices.kernels import Storage
+from oddsfit.matrices.kernels.sweep import Storage
 
 # Entries in a block. Rows are read in one stream and should stay in the first-level cache;
 # columns are a stream each, and need longer runs.

@@ -15,7 +15,7 @@ from oddsfit.core.threads import chunk_count, workers
 from oddsfit.likelihoods import Likelihood
 from oddsfit.matrices import costs
 from oddsfit.matrices.base import Evaluation, Matrix, Moments, probe_rows
-from oddsfit.matrices.kernels import draw_rows
+from oddsfit.matrices.kernels.sweep import draw_rows
 
 # A column that differs from its median in at most two of this many rows counts as rare.
 _PROBES = 63

@@ -11,14 +11,14 @@ from oddsfit.core.compiled import frozen
 from oddsfit.core.simd import WIDTH
 from oddsfit.matrices import costs
 from oddsfit.matrices.base import Matrix, probe_rows
-from oddsfit.matrices.kernels import Storage
-from oddsfit.matrices.sparse_kernels import (
+from oddsfit.matrices.kernels.sparse import (
     CompressedRows,
     CompressedRowsByLanes,
     half_gram,
     keep_columns,
     power_sums,
 )
+from oddsfit.matrices.kernels.sweep import Storage
 
 # A column this many times further from zero than it is wide loses two digits of its variance.
 _FAR = 10

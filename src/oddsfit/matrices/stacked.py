@@ -9,8 +9,8 @@ from oddsfit.core.compiled import frozen
 from oddsfit.matrices import costs
 from oddsfit.matrices.base import Matrix
 from oddsfit.matrices.dense import Dense
-from oddsfit.matrices.kernels import Storage
-from oddsfit.matrices.sparse_kernels import Codes, SideBySide, coded_half_gram
+from oddsfit.matrices.kernels.sparse import Codes, SideBySide, coded_half_gram
+from oddsfit.matrices.kernels.sweep import Storage
 
 # Few enough for their dense part to stay in the nearest cache.
 _TILE_ROWS = 128

@@ -1,7 +1,6 @@
 """Minimise a Problem."""
 
 from oddsfit.solvers.driver import solve, solve_path
-from oddsfit.solvers.grid import strength_range, strongest_penalty
 from oddsfit.solvers.problem import (
     Accuracy,
     AnyProblem,
@@ -10,6 +9,7 @@ from oddsfit.solvers.problem import (
     Problem,
     Solution,
 )
+from oddsfit.solvers.strengths import strength_range, strongest_penalty
 
 __all__ = [
     "Accuracy",

@@ -69,7 +69,7 @@ def penalty_notes(result: Estimate, options: FitOptions, how: str) -> list[str]:
 
 
 def _by_descent(setup: Setup, options: FitOptions) -> tuple[Estimate, list[str]]:
-    from oddsfit.solvers.descent import Schedule, descend
+    from oddsfit.solvers.textbook.descent import Schedule, descend
 
     given = {name: getattr(options, name) for name in ("learning_rate", "max_iter")}
     run = descend(setup.problem, Schedule(**{name: each for name, each in given.items() if each}))

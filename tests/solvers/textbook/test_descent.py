@@ -12,7 +12,7 @@ from oddsfit import InputError
 from oddsfit.likelihoods import Binomial, Multinomial
 from oddsfit.matrices import Categorical, Dense, Sparse, Stacked
 from oddsfit.solvers import Penalty, Problem, solve
-from oddsfit.solvers.descent import Schedule, descend, safe_rate
+from oddsfit.solvers.textbook.descent import Schedule, descend, safe_rate
 
 
 def table(n=61, classes=2, seed=0):

@@ -10,8 +10,8 @@ import numpy as np
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.compiled import kernel, subroutine
 from oddsfit.core.simd import WIDTH, load, splat, store
-from oddsfit.matrices.dense_kernels import Copier
-from oddsfit.matrices.kernels import Storage
+from oddsfit.matrices.kernels.dense import Copier
+from oddsfit.matrices.kernels.sweep import Storage
 
 _ONE, _TWO = np.uint64(1), np.uint64(2)
 

@@ -12,8 +12,8 @@ from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import InputError, NonFiniteError
 from oddsfit.core.history import History, kept_steps
 from oddsfit.core.threads import workers
-from oddsfit.solvers import walk
 from oddsfit.solvers.problem import Problem
+from oddsfit.solvers.textbook import walk
 
 # A pass that takes less than this gains nothing from threads.
 _SMALL_SECONDS = 3e-4

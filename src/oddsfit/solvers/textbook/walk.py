@@ -13,7 +13,7 @@ from oddsfit.core.compiled import compiled_methods, frozen, kernel
 from oddsfit.likelihoods import Likelihood
 from oddsfit.likelihoods.kernels import Rows
 from oddsfit.matrices import Matrix
-from oddsfit.matrices.kernels import Storage, sweep
+from oddsfit.matrices.kernels.sweep import Storage, sweep
 
 WALKING, SETTLED, BLOWN_UP = range(3)
 

@@ -7,7 +7,7 @@ import numpy as np
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.compiled import compiled_methods, kernel
 from oddsfit.core.simd import WIDTH, Lanes, load, prefetch, store
-from oddsfit.matrices.line_kernels import (
+from oddsfit.matrices.kernels.lines import (
     Lines,
     add_lines,
     add_lines_by_many,
