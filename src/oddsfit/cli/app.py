@@ -8,9 +8,6 @@ from typing import Annotated, NoReturn
 import typer
 
 from oddsfit.cli import commands
-from oddsfit.cli.compare import compare
-from oddsfit.cli.describe import describe
-from oddsfit.cli.show import show
 from oddsfit.cli.usage import EXAMPLES, Command, Group, usage_problem
 from oddsfit.core.errors import InputError
 from oddsfit.core.words import printable
@@ -27,10 +24,10 @@ app = typer.Typer(
     },
 )
 for command in (
-    describe,
+    commands.describe,
     commands.fit,
-    show,
-    compare,
+    commands.show,
+    commands.compare,
     commands.predict,
     commands.evaluate,
     commands.export,

@@ -1,40 +1,40 @@
-"""The subcommands that fit and use a model. Results go to stdout, and notes to stderr."""
+"""The subcommands. Results go to stdout, and notes to stderr."""
 
 import sys
-from pathlib import Path
 from typing import Annotated, Any
 
-import msgspec
 import typer
 
 import oddsfit
+from oddsfit.cli.arguments import Coefficients, Data, Files, Json, ModelFile, Threshold
 from oddsfit.cli.options import fit_options, reading_options, resource_options, takes
-from oddsfit.cli.usage import model_first, only_files
+from oddsfit.cli.outputs import as_json, check_outputs, print_model, print_notes, protect_inputs
 from oddsfit.core.errors import InputError
-from oddsfit.core.files import atomic_path, writable
-from oddsfit.core.words import printable
-from oddsfit.large.files import Resources, find_files, is_several, may_be_large
-from oddsfit.present.suffixes import SUFFIXES, suffix_of
+from oddsfit.core.files import atomic_path
+from oddsfit.core.options import DEFAULT_LEVEL
+from oddsfit.large.files import Resources, may_be_large
 
-Files = Annotated[
-    list[str],
-    typer.Argument(
-        metavar="FILE",
-        help="CSV, TSV, xlsx or Parquet: one or more, a folder or a pattern; - for standard input.",
-        callback=only_files,
-    ),
-]
-Data = Annotated[
-    str, typer.Argument(metavar="FILE", help="CSV, TSV, xlsx or Parquet; - for standard input.")
-]
-ModelFile = Annotated[
-    str, typer.Argument(metavar="MODEL", help="A file from fit --save.", callback=model_first)
-]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-Threshold = Annotated[float | None, typer.Option(help="A cut-off in place of the model's.")]
-Coefficients = Annotated[
-    str | None, typer.Option(metavar="FILE", help="Write the coefficients as .csv, .md or .tex.")
-]
+
+@takes(reading_options)
+def describe(
+    file: Data,
+    target: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Relate each column to these classes.")
+    ] = None,
+    positive: Annotated[
+        str | None, typer.Option(metavar="CLASS", help="Which of two classes is the event.")
+    ] = None,
+    plot: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Draw the columns: .png, .svg or .pdf.")
+    ] = None,
+    json: Json = False,
+    **reading: Any,
+) -> None:
+    """Show each column's type, gaps, range or levels, outliers and relation to the target."""
+    protect_inputs(plot, file)
+    found = oddsfit.describe(file, target, positive=positive, plot=plot, **reading)
+    print(as_json(found.to_dict()) if json else found.summary(notes=False), flush=True)
+    print_notes(found.notes)
 
 
 @takes(fit_options, reading_options, resource_options)
@@ -64,11 +64,46 @@ def fit(
     print_model(model, json)
 
 
-def print_model(model: "oddsfit.Model", json: bool) -> None:
-    """The summary or the JSON object, then the notes."""
-    print(as_json(model.to_dict()) if json else model.summary(notes=False), flush=True)
-    for note in model.notes if json else model.fitted.notes:
-        print(f"Note: {printable(note)}", file=sys.stderr)
+@takes(reading_options)
+def show(
+    model: ModelFile,
+    report: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Write an HTML page that explains the model.")
+    ] = None,
+    data: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The training table, which a report needs.")
+    ] = None,
+    json: Json = False,
+    **reading: Any,
+) -> None:
+    """Print a saved model as fit did, or write its report."""
+    if report is not None and data is None:
+        raise InputError("A model's file holds no rows. Give the training table with --data FILE.")
+    if report is None and any(value is not None for value in (data, *reading.values())):
+        raise InputError("--data and the options that read it need --report FILE.")
+    check_outputs(model, report=report)
+    loaded = oddsfit.load(model)
+    if report is not None and data is not None:
+        protect_inputs(report, data)
+        loaded.report(report, data, **reading)
+    print_model(loaded, json)
+
+
+@takes(reading_options)
+def compare(
+    models: Annotated[list[str], typer.Argument(metavar="MODEL...", help="Files from fit --save.")],
+    data: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="The training table, if names do not show the nesting."),
+    ] = None,
+    json: Json = False,
+    **reading: Any,
+) -> None:
+    """Test nested models against each other by their likelihood ratios."""
+    from oddsfit.present.findings import table_lines
+
+    rows = oddsfit.compare(*map(oddsfit.load, models), data=data, **reading).to_dicts()
+    print(as_json(rows) if json else "\n".join(table_lines(rows, DEFAULT_LEVEL)))
 
 
 @takes(reading_options, resource_options)
@@ -148,32 +183,3 @@ def export(
 
 def _one_or_all(files: list[str]) -> str | list[str]:
     return files[0] if len(files) == 1 else files
-
-
-def check_outputs(*sources: str, **outputs: str | None) -> None:
-    """Refuse a bad set of output files now, before the work and before any is written."""
-    given = {option: path for option, path in outputs.items() if path is not None}
-    if len({Path(path).resolve() for path in given.values()}) < len(given):
-        raise InputError("Two outputs name the same file. Give each its own.")
-    for option, path in given.items():
-        protect_inputs(path, *sources)
-        if option in SUFFIXES:
-            suffix_of(path, option)
-        writable(path)
-
-
-def protect_inputs(output: str | None, *inputs: str) -> None:
-    """Refuse to write over a file that the command reads."""
-    if output is not None and (written := Path(output).expanduser()).is_file():
-        paths = [Path(each).expanduser() for each in inputs]
-        paths += [file.path for each in filter(is_several, inputs) for file in find_files(each)[0]]
-        for path in paths:
-            if path.is_file() and written.samefile(path):
-                raise InputError(f"{output} is an input of this command. Write to another file.")
-
-
-def as_json(result: Any) -> str:
-    """Strict JSON in ASCII, with null for an odds ratio that overflows."""
-    import json
-
-    return json.dumps(msgspec.json.decode(msgspec.json.encode(result)), indent=2)

@@ -190,7 +190,7 @@ class Model(Analyses):
 
     def to_sql(self, dialect: str, table: str = "data") -> str:
         """One SELECT that adds `probability` to the columns of `table`, with every step in it."""
-        from oddsfit.model.sql import to_sql
+        from oddsfit.model.sql.query import to_sql
 
         query = to_sql(self.fitted, dialect, table)
         tell(

@@ -12,7 +12,7 @@ from sqlglot import exp
 
 from oddsfit.core.errors import InputError
 from oddsfit.model.names import probability_names, unused_name
-from oddsfit.model.sql_cells import Cells, literal
+from oddsfit.model.sql.cells import Cells, literal
 from oddsfit.tables.design import Block
 from oddsfit.tables.expressions import (
     Cell,

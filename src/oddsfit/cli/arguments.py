@@ -1,0 +1,27 @@
+"""The arguments and options that several subcommands share."""
+
+from typing import Annotated
+
+import typer
+
+from oddsfit.cli.usage import model_first, only_files
+
+Files = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="FILE",
+        help="CSV, TSV, xlsx or Parquet: one or more, a folder or a pattern; - for standard input.",
+        callback=only_files,
+    ),
+]
+Data = Annotated[
+    str, typer.Argument(metavar="FILE", help="CSV, TSV, xlsx or Parquet; - for standard input.")
+]
+ModelFile = Annotated[
+    str, typer.Argument(metavar="MODEL", help="A file from fit --save.", callback=model_first)
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Threshold = Annotated[float | None, typer.Option(help="A cut-off in place of the model's.")]
+Coefficients = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Write the coefficients as .csv, .md or .tex.")
+]

@@ -1,0 +1,56 @@
+"""What the subcommands print, and the checks on the files that they write."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+import oddsfit
+from oddsfit.core.errors import InputError
+from oddsfit.core.files import writable
+from oddsfit.core.words import printable
+from oddsfit.large.files import find_files, is_several
+from oddsfit.present.suffixes import SUFFIXES, suffix_of
+
+
+def print_model(model: "oddsfit.Model", json: bool) -> None:
+    """The summary or the JSON object, then the notes."""
+    print(as_json(model.to_dict()) if json else model.summary(notes=False), flush=True)
+    print_notes(model.notes if json else model.fitted.notes)
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    """On standard error, which keeps them out of a pipe."""
+    for note in notes:
+        print(f"Note: {printable(note)}", file=sys.stderr)
+
+
+def check_outputs(*sources: str, **outputs: str | None) -> None:
+    """Refuse a bad set of output files now, before the work and before any is written."""
+    given = {option: path for option, path in outputs.items() if path is not None}
+    if len({Path(path).resolve() for path in given.values()}) < len(given):
+        raise InputError("Two outputs name the same file. Give each its own.")
+    for option, path in given.items():
+        protect_inputs(path, *sources)
+        if option in SUFFIXES:
+            suffix_of(path, option)
+        writable(path)
+
+
+def protect_inputs(output: str | None, *inputs: str) -> None:
+    """Refuse to write over a file that the command reads."""
+    if output is not None and (written := Path(output).expanduser()).is_file():
+        paths = [Path(each).expanduser() for each in inputs]
+        paths += [file.path for each in filter(is_several, inputs) for file in find_files(each)[0]]
+        for path in paths:
+            if path.is_file() and written.samefile(path):
+                raise InputError(f"{output} is an input of this command. Write to another file.")
+
+
+def as_json(result: Any) -> str:
+    """Strict JSON in ASCII, with null for an odds ratio that overflows."""
+    import json
+
+    return json.dumps(msgspec.json.decode(msgspec.json.encode(result)), indent=2)
