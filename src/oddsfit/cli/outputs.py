@@ -2,14 +2,13 @@
 
 import sys
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
 import oddsfit
 from oddsfit.core.errors import InputError
-from oddsfit.core.files import writable
+from oddsfit.core.files import expanded, writable
 from oddsfit.core.words import printable
 from oddsfit.large.files import find_files, is_several
 from oddsfit.present.suffixes import SUFFIXES, suffix_of
@@ -30,7 +29,7 @@ def print_notes(notes: Iterable[str]) -> None:
 def check_outputs(*sources: str, **outputs: str | None) -> None:
     """Refuse a bad set of output files now, before the work and before any is written."""
     given = {option: path for option, path in outputs.items() if path is not None}
-    if len({Path(path).resolve() for path in given.values()}) < len(given):
+    if len({expanded(path).resolve() for path in given.values()}) < len(given):
         raise InputError("Two outputs name the same file. Give each its own.")
     for option, path in given.items():
         protect_inputs(path, *sources)
@@ -41,8 +40,8 @@ def check_outputs(*sources: str, **outputs: str | None) -> None:
 
 def protect_inputs(output: str | None, *inputs: str) -> None:
     """Refuse to write over a file that the command reads."""
-    if output is not None and (written := Path(output).expanduser()).is_file():
-        paths = [Path(each).expanduser() for each in inputs]
+    if output is not None and (written := expanded(output)).is_file():
+        paths = [expanded(each) for each in inputs]
         paths += [file.path for each in filter(is_several, inputs) for file in find_files(each)[0]]
         for path in paths:
             if path.is_file() and written.samefile(path):

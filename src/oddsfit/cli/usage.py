@@ -7,6 +7,7 @@ from typing import Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
+from oddsfit.core.files import expanded
 from oddsfit.large.files import is_several
 
 EXAMPLES = {
@@ -44,7 +45,7 @@ class Group(_BareSwitches, TyperGroup):
 def only_files(files: list[str]) -> list[str]:
     """Refuse a word that lost its option or its quotes, and so would be taken for another file."""
     for word in files[1:]:
-        if not (is_several(word) or os.path.exists(os.path.expanduser(word))):  # noqa: PTH110, PTH111
+        if not (is_several(word) or os.path.exists(expanded(word))):  # noqa: PTH110
             raise typer.TyperException(f"There is no file {word}. {_STRAY}")
     return files
 

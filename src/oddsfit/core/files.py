@@ -1,4 +1,4 @@
-"""Writing a file so that a failure leaves what was there before."""
+"""Paths as users type them, and writing a file so that a failure leaves what was there."""
 
 import os
 import secrets
@@ -36,7 +36,7 @@ def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
 
 def writable(path: str | os.PathLike[str]) -> Path:
     """The path, unless it is plain already that no file can be written there."""
-    target = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's raises on "~name.csv")
+    target = expanded(path)
     with _explained(path):
         if target.is_dir():
             raise InputError(f"{path} is a folder. Name a file to write.")
@@ -55,3 +55,8 @@ def _explained(path: str | os.PathLike[str]) -> Iterator[None]:
         raise
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
+
+
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """With a leading ~ as the home folder. pathlib's own method raises on a file "~name.csv"."""
+    return Path(os.path.expanduser(os.fsdecode(path)))  # noqa: PTH111

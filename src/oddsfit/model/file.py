@@ -2,14 +2,13 @@
 
 import os
 import re
-from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
 
 from oddsfit.core.errors import InputError
-from oddsfit.core.files import atomic_path
+from oddsfit.core.files import atomic_path, expanded
 from oddsfit.workflow.fitted import Fitted
 
 FORMAT, VERSION = "oddsfit-model", 1
@@ -35,7 +34,7 @@ def write_model(fitted: Fitted, path: str | os.PathLike[str]) -> None:
 def read_model(path: str | os.PathLike[str]) -> Fitted:
     """Read the file, or say what is wrong with it."""
     try:
-        file = Path(path).expanduser()
+        file = expanded(path)
         content = file.read_bytes() if file.stat().st_size <= MAX_BYTES else None
     except OSError as error:
         raise InputError(f"Cannot read the model {path}: {error.strerror}.") from None

@@ -3,7 +3,6 @@
 import codecs
 import gzip
 import io
-import os
 import sys
 import zlib
 from difflib import get_close_matches
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from oddsfit.core.errors import InputError
+from oddsfit.core.files import expanded
 from oddsfit.tables.reading import limits
 
 # A plain file stays on disk for Polars to read. Anything else is held in memory.
@@ -23,7 +23,7 @@ _BLOCK = 1 << 16
 
 def load(path: str, name: str) -> Content:
     """The content at a path, or of standard input for "-", with gzip unpacked."""
-    file = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's raises on "~name.csv")
+    file = expanded(path)
     content: Content = file
     try:
         if path == "-":

@@ -1,0 +1,25 @@
+from pathlib import Path
+
+import pytest
+
+from oddsfit import InputError
+from oddsfit.cli import main
+from oddsfit.cli.outputs import check_outputs
+
+
+def test_files_whose_names_start_with_a_tilde_are_read_and_written(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("~doses.csv").write_text("dose,cured\n1,0\n1,0\n1,1\n2,0\n2,1\n2,1\n")
+    fit = "fit ~doses.csv --target cured --save ~model.json"
+    for command in (fit, fit, "predict ~model.json ~doses.csv -o ~scored.csv"):
+        with pytest.raises(SystemExit) as ended:
+            main(command.split())
+        assert not ended.value.code
+    assert Path("~scored.csv").read_text().startswith("dose,cured,probability,prediction")
+
+
+def test_one_file_named_with_and_without_a_tilde_cannot_take_two_outputs(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    with pytest.raises(InputError, match="same file"):
+        check_outputs(save="~/model", query=str(tmp_path / "model"))
