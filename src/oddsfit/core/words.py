@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 SHOWN = 20  # Enough to name everything in an ordinary table.
 
@@ -44,3 +45,8 @@ def plural(count: float, noun: str) -> str:
 def printable(text: str) -> str:
     """Text from a table on one line, with no control character that a terminal would obey."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+
+
+def feature_names(given: Any, count: int) -> list[str]:
+    """The names given, or x0, x1, ... as scikit-learn numbers them."""
+    return [f"x{j}" for j in range(count)] if given is None else [str(name) for name in given]

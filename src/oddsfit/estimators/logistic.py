@@ -11,11 +11,19 @@ from sklearn.utils.validation import check_is_fitted
 
 from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import InputError
-from oddsfit.estimators import parameters, table
+from oddsfit.estimators import parameters
 from oddsfit.estimators.base import LinearClassifier
 from oddsfit.estimators.blocks import empty_like, is_partitioned
+from oddsfit.estimators.coefficients import (
+    MOST_COEFFICIENTS,
+    NO_OPTIMUM,
+    PENALISED,
+    CoefficientTable,
+    count_coefficients,
+    obstacle_to_table,
+)
+from oddsfit.estimators.convergence import warn_unless_optimal
 from oddsfit.estimators.inputs import new_features
-from oddsfit.estimators.outcome import warn_unless_optimal
 from oddsfit.estimators.partitioned import PartitionedTraining, check_training
 from oddsfit.estimators.training import Training
 from oddsfit.solvers import Accuracy, AnyProblem, Solution, solve
@@ -119,7 +127,7 @@ class LogisticRegression(LinearClassifier):
             warnings.warn("Setting penalty=None will ignore the C parameter.", stacklevel=2)
         data = check_training(self, X, y, sample_weight, offset)
         problem = self._problem(data)
-        obstacle = table.obstacle(problem)
+        obstacle = obstacle_to_table(problem)
         accuracy = parameters.accuracy(self.tol, self.max_iter)
         with data.locating_faults():
             solution = solve(
@@ -128,7 +136,7 @@ class LogisticRegression(LinearClassifier):
         data.store(self, solution.coef)
         self.n_iter_ = np.array([solution.iterations], np.int32)
         if not warn_unless_optimal(problem, solution, data.names):
-            obstacle = obstacle if obstacle is table.PENALISED else table.NO_OPTIMUM
+            obstacle = obstacle if obstacle is PENALISED else NO_OPTIMUM
         self._table = obstacle or self._table_of(data, problem, solution)
         self._loss, self._pandas = solution.loss, hasattr(X, "iloc")
         return self
@@ -156,13 +164,13 @@ class LogisticRegression(LinearClassifier):
         """
         check_is_fitted(self, "_table")
         found = self._table
-        if X is not None and found not in (table.PENALISED, table.NO_OPTIMUM):
+        if X is not None and found not in (PENALISED, NO_OPTIMUM):
             found = self._table_from(X, y, sample_weight, offset)
         if isinstance(found, str):
             raise InputError(found)
         return found.frame(self, level, self._pandas)
 
-    def _table_from(self, X: Any, *others: Any) -> table.Table:
+    def _table_from(self, X: Any, *others: Any) -> CoefficientTable:
         if is_partitioned(X):
             new_features(self, empty_like(X))
             if hasattr(X, "columns") and hasattr(self, "feature_names_in_"):
@@ -171,10 +179,10 @@ class LogisticRegression(LinearClassifier):
             X = new_features(self, X)
         data = check_training(clone(self), X, *others)
         problem = self._problem(data)
-        if (order := table.order(problem)) > table.MOST_COEFFICIENTS:
+        if (count := count_coefficients(problem)) > MOST_COEFFICIENTS:
             raise InputError(
-                f"There are {order:,} coefficients, and standard errors stop at "
-                f"{table.MOST_COEFFICIENTS:,}."
+                f"There are {count:,} coefficients, and standard errors stop at "
+                f"{MOST_COEFFICIENTS:,}."
             )
         with data.locating_faults():
             solution = solve(problem, Accuracy(standard_errors=True), self._coef(data))
@@ -186,9 +194,9 @@ class LogisticRegression(LinearClassifier):
 
     def _table_of(
         self, data: Training | PartitionedTraining, problem: AnyProblem, solution: Solution
-    ) -> table.Table:
+    ) -> CoefficientTable:
         fractional = isinstance(data, PartitionedTraining) and data.fractional
-        return table.Table.of(problem, solution, bool(self.class_weight) or fractional)
+        return CoefficientTable.of(problem, solution, bool(self.class_weight) or fractional)
 
     def _problem(self, data: Training | PartitionedTraining) -> AnyProblem:
         share = parameters.l1_share(self.penalty, self.l1_ratio)

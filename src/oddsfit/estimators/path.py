@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import InputError
 from oddsfit.estimators import parameters
+from oddsfit.estimators.convergence import warn_unless_optimal
 from oddsfit.estimators.logistic import LogisticRegression
-from oddsfit.estimators.outcome import warn_unless_optimal
 from oddsfit.estimators.partitioned import check_training
 from oddsfit.solvers import Accuracy, AnyProblem, Solution, solve_path, strength_range
 

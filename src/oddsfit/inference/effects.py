@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, ndtri
+from scipy.special import expit
 
 from oddsfit.core.arrays import Floats, Indices
+from oddsfit.inference.wald import critical_value
 from oddsfit.likelihoods.links import Link
 from oddsfit.matrices import Matrix
 from oddsfit.matrices.identified import quadratic_forms
@@ -45,7 +46,7 @@ class Response:
                 rest = np.delete(chances, code, axis=0).sum(axis=0)
                 slopes = self.link.slopes(self.scores[:, rows], code) / (own * rest)
                 se = np.sqrt(np.einsum("ai,abi,bi->i", slopes, variances, slopes).clip(0))
-                margin = ndtri((1 + level) / 2) * np.array([-se, se])
+                margin = critical_value(level) * np.array([-se, se])
                 limits[:, rows, code] = expit(np.log(own) - np.log(rest) + margin)
         return limits[0], limits[1]
 

@@ -6,6 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from oddsfit.core.arrays import Floats, Indices, Mask
+from oddsfit.likelihoods.links import against_baseline
+from oddsfit.matrices.base import recentred
 from oddsfit.solvers import Problem
 
 # On columns of typical size 1, a margin below this is a tie. The programmes are solved finer.
@@ -76,8 +78,7 @@ class Inequalities:
 
     def direction(self, coef: Floats) -> Floats:
         """The free part of a solver's coefficients."""
-        coef = coef[1:] - coef[0] if len(coef) > 1 else coef.copy()
-        coef[:, 0] += coef[:, 1:] @ self.shift
+        coef = recentred(against_baseline(coef), self.shift)
         return np.asarray((coef * self.scale).clip(self.low, self.high))
 
     def margins(self, direction: Floats) -> Floats:

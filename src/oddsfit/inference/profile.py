@@ -9,11 +9,12 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtrc, ndtri
+from scipy.special import chdtrc
 
 from oddsfit.core.arrays import Floats
 from oddsfit.core.threads import workers
 from oddsfit.inference.maximum import Maximum
+from oddsfit.inference.wald import critical_value
 from oddsfit.solvers.quasi_newton import QuasiNewton
 
 # In log-likelihood, to which the last step's promised gain is then added.
@@ -57,7 +58,7 @@ class Profile:
 
     def interval(self, combination: Floats, level: float = 0.95) -> tuple[float, float]:
         """The values of a combination that a test at this level would not reject."""
-        row, z = combination[None] @ self._lift, float(ndtri((1 + level) / 2))
+        row, z = combination[None] @ self._lift, critical_value(level)
         with workers, np.errstate(all="ignore"):
             return -self._upper(-row, z), self._upper(row, z)
 

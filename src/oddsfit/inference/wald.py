@@ -20,12 +20,21 @@ class Wald:
 
 
 def wald(coef: Floats, variances: Floats, level: float = 0.95) -> Wald:
-    """Two-sided tests of zero, and intervals, for a flat estimates and their (co)variances.
+    """Two-sided tests of zero, and intervals, for flat estimates and their (co)variances.
 
     >>> wald(np.array([1.96]), np.ones(1)).p.round(3)
     array([0.05])
     """
     se = np.sqrt(variances if variances.ndim == 1 else variances.diagonal())
     z = np.divide(coef, se, where=se > 0, out=np.full(len(se), np.nan))
-    margin = ndtri((1 + level) / 2) * se
+    margin = critical_value(level) * se
     return Wald(se, z, 2 * ndtr(-np.abs(z)), coef - margin, coef + margin)
+
+
+def critical_value(level: float) -> float:
+    """The standard errors that a two-sided interval reaches each way.
+
+    >>> round(critical_value(0.95), 2)
+    1.96
+    """
+    return float(ndtri((1 + level) / 2))

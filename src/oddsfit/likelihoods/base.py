@@ -40,6 +40,11 @@ class Likelihood(ABC):
         self.weight = None if weight is None else _floats(weight)
         self.offset = None if offset is None else _floats(offset)
 
+    @property
+    def weights(self) -> Floats:
+        """Of the rows; ones if there are none."""
+        return np.ones(len(self.y)) if self.weight is None else self.weight
+
     def reweighted(self, weight: ArrayLike | None) -> Self:
         """The same rows with these weights in place of their own. Zeros leave rows out."""
         other = copy.copy(self)

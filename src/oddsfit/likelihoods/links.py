@@ -57,3 +57,11 @@ class CumulativeLink(Link):
     def slopes(self, scores: Floats, code: int) -> Floats:
         signs = np.diff(np.eye(1 + len(scores))[code])
         return np.asarray(signs[:, None] * _sigmoid(scores) * _sigmoid(-scores))
+
+
+def against_baseline(by_class: Floats) -> Floats:
+    """A solver's row for each class, as a model's row for each class after the first.
+
+    Two classes have one row, which is the same in both.
+    """
+    return by_class if len(by_class) == 1 else by_class[1:] - by_class[0]

@@ -191,3 +191,10 @@ class Matrix(ABC):
     @abstractmethod
     def _power_sums(self, weights: Floats) -> Floats:
         """Sums of weight * x and of weight * x^2, of shape (2, K, p)."""
+
+
+def recentred(coef: Floats, shift: Floats) -> Floats:
+    """The coefficients that give the same scores on columns less `shift`."""
+    moved = np.array(coef, np.float64)
+    moved[:, 0] += moved[:, 1:] @ shift
+    return moved

@@ -12,3 +12,8 @@ GATHERED_ENTRY = 0.35e-9  # copied from a chosen row
 PRODUCT = 0.015e-9  # one multiply-add inside a matrix product; half that in single precision
 FACTOR = 0.04e-9  # one multiply-add inside a Cholesky factorisation
 EIGEN = 0.3e-9  # times the cube of the size, for a generalised eigenproblem
+
+
+def class_pairs(n_scores: int) -> int:
+    """How many Gram matrices make a Hessian: one for each pair of classes."""
+    return max(n_scores * (n_scores - 1) // 2, 1)

@@ -8,9 +8,9 @@ import numpy as np
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.threads import chunk_count, workers
 from oddsfit.likelihoods import Likelihood
-from oddsfit.likelihoods.links import BaselineLink
+from oddsfit.likelihoods.links import BaselineLink, against_baseline
 from oddsfit.matrices import costs
-from oddsfit.matrices.base import Evaluation, Matrix
+from oddsfit.matrices.base import Evaluation, Matrix, recentred
 from oddsfit.matrices.loss import Hessian, Loss, MatrixLoss
 
 # Entries made dense at a time: few enough to stay in cache, in runs long enough for BLAS.
@@ -80,9 +80,8 @@ class BaselineLoss(Identified):
 
     def parameters(self, coef: Floats) -> Floats:
         """From a solver's coefficients, or a model's."""
-        coef = coef[1:] - coef[0] if len(coef) > self.coef_shape[0] else coef.copy()
-        coef[:, 0] += coef[:, 1:] @ self._shift
-        return coef.ravel()[self._free]
+        coef = against_baseline(coef) if len(coef) > self.coef_shape[0] else coef
+        return recentred(coef, self._shift).ravel()[self._free]
 
     def padded(self, parameters: Floats) -> Floats:
         """With zeros for absent intercepts, along the last axis."""
@@ -145,5 +144,4 @@ class BaselineLoss(Identified):
         return gradients
 
     def _offset(self) -> Floats:
-        offset = np.atleast_2d(np.asarray(self.likelihood.offset))
-        return offset if len(offset) == 1 else offset[1:] - offset[0]
+        return against_baseline(np.atleast_2d(np.asarray(self.likelihood.offset)))

@@ -146,7 +146,7 @@ class MatrixLoss(RowLoss):
         """
         classes, size = self.shape
         self.passes += share
-        pairs = max(classes * (classes - 1) // 2, 1)
+        pairs = costs.class_pairs(classes)
         mass = self.likelihood.coupling(self._scores).trace() / 2 if pairs > 1 > share else None
         hessian = np.zeros((classes, size, classes, size)) if classes > 1 else np.empty(0)
         for one, other, curvature in self.likelihood.contrasts(self._scores):
@@ -159,8 +159,7 @@ class MatrixLoss(RowLoss):
         return Hessian(hessian.reshape(classes * size, -1), 1 / share)
 
     def hessian_seconds(self, share: float, rough: bool) -> float:
-        pairs = max(self.shape[0] * (self.shape[0] - 1) // 2, 1)
-        return pairs * self.gram_seconds(share, rough)
+        return costs.class_pairs(self.shape[0]) * self.gram_seconds(share, rough)
 
     def gram_seconds(self, share: float, rough: bool) -> float:
         overhead = costs.CALL / 2 + self.rows * costs.SCORE + self.shape[1] ** 2 * costs.SCORE

@@ -30,7 +30,7 @@ class OrdinalLoss(Identified):
         self._shift = self.matrix.centre - matrix.centre
         n, p = matrix.shape
         self.codes, self._totals = response.y.astype(np.intp), response.class_totals()
-        self._weight = np.ones(n) if response.weight is None else response.weight
+        self._weight = response.weights
         self._cuts = len(self._totals) - 1
         self.shape, self.coef_shape = (1, self._cuts + p), (self._cuts, 1 + p)
         # Gaps are differences of intercepts.

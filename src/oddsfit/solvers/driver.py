@@ -8,6 +8,7 @@ import numpy as np
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.threads import workers
 from oddsfit.matrices import RowLoss, Sparse
+from oddsfit.matrices.base import recentred
 from oddsfit.solvers import row_space
 from oddsfit.solvers.curvature.choice import hessian_is_cheap
 from oddsfit.solvers.newton import Newton
@@ -32,13 +33,6 @@ def _null_start(loss: RowLoss, intercept: bool) -> Floats:
         logs = np.log(np.maximum(totals, _ABSENT_CLASS * totals.sum()))
         coef[:, 0] = (logs[1] - logs[0] if len(coef) == 1 else logs) - loss.mean_offset()
     return coef
-
-
-def _recentred(coef: Floats, shift: Floats) -> Floats:
-    """The coefficients that give the same scores on columns less `shift`."""
-    moved = np.array(coef, np.float64)
-    moved[:, 0] += moved[:, 1:] @ shift
-    return moved
 
 
 def _pilot_start(loss: RowLoss, terms: Terms, start: Floats) -> Floats:
@@ -99,10 +93,10 @@ def _solutions(
     terms = Terms.spell_out(problem.penalty, loss.shape, problem.intercept)
     if loss.entries * loss.shape[0] <= _SMALL:
         accuracy = Accuracy(_FULL_PRECISION, accuracy.standard_errors, accuracy.max_iter)
-    start = _null_start(loss, problem.intercept) if given is None else _recentred(given, shift)
+    start = _null_start(loss, problem.intercept) if given is None else recentred(given, shift)
     start = terms.feasible(start.ravel())
     for solution in _minimise(loss, terms, strengths, accuracy, start, cold=given is None):
-        coef = terms.balanced(_recentred(solution.coef.reshape(loss.shape), -shift).ravel())
+        coef = terms.balanced(recentred(solution.coef.reshape(loss.shape), -shift).ravel())
         yield replace(solution, coef=coef.reshape(loss.shape))
 
 

@@ -10,11 +10,9 @@ from oddsfit.matrices import Loss
 from oddsfit.solvers.curvature.choice import choose_curvature
 from oddsfit.solvers.curvature.steps import Curvature, Point, Step
 from oddsfit.solvers.problem import Accuracy, Solution
-from oddsfit.solvers.stopping import ROUNDING, Judge
+from oddsfit.solvers.stopping import ARMIJO, ROUNDING, Judge
 from oddsfit.solvers.terms import Terms
 
-# The share of the promised gain that a step must deliver.
-_ARMIJO = 1e-4
 # A full step that leaves this share of its slope was too short.
 _STEEP = 0.2
 _MOST_BACKTRACKS = 40
@@ -92,7 +90,7 @@ class Newton:
             coef = self._along(step, length)
             value, gradient, drift = self._loss.evaluate(coef)
             reached = value + terms.value(coef)
-            if reached <= objective * (1 + ROUNDING) - _ARMIJO * length * step.gain:
+            if reached <= objective * (1 + ROUNDING) - ARMIJO * length * step.gain:
                 point = Point(coef, value, gradient, drift, length)
                 if step.costly and length == 1 and drift > 1:
                     point, reached = self._stretch(step, terms, point, reached)

@@ -21,6 +21,11 @@ class Penalty:
     lower: float | Floats = -np.inf
     upper: float | Floats = np.inf
 
+    @property
+    def bounded(self) -> bool:
+        """Whether any slope has a bound."""
+        return bool(np.isfinite(self.lower).any() or np.isfinite(self.upper).any())
+
     def scaled(self, strength: float) -> "Penalty":
         """The same penalty, `strength` times as strong."""
         return Penalty(strength * self.l1, strength * self.l2, self.lower, self.upper)

@@ -11,10 +11,12 @@ import numpy as np
 from oddsfit.core.arrays import Floats
 from oddsfit.matrices import Loss
 from oddsfit.solvers.factor import root_of_inverse
+from oddsfit.solvers.stopping import ARMIJO
 
 # A row's curvature changes by a factor of at most exp(drift). Past this, look at it afresh.
 _STALE = 1.0
-_ARMIJO, _ROUNDING = 1e-4, 1e-13
+# Relative noise in the value: more than a plain loss has, since Firth's adds a log-determinant.
+_ROUNDING = 1e-13
 _MOST_STEPS, _MOST_BACKTRACKS = 300, 60
 # When rounding stops the descent, a gain this small is still a success.
 _NEGLIGIBLE = 1e-7
@@ -69,7 +71,7 @@ class QuasiNewton:
     def _search(self, step: Floats, gain: float) -> bool:
         length, slack = 1.0, _ROUNDING * abs(self.value)
         for _ in range(_MOST_BACKTRACKS):
-            if self._try(self.point + length * step, self.value + slack - _ARMIJO * length * gain):
+            if self._try(self.point + length * step, self.value + slack - ARMIJO * length * gain):
                 return True
             length /= 2 if length > 0.1 else 8
             if length * gain <= slack:

@@ -1,4 +1,4 @@
-"""When a run of Newton's method is over."""
+"""When a step is good enough, and when a run of Newton's method is over."""
 
 import math
 
@@ -14,6 +14,9 @@ _SETTLED = 0.5
 _PATIENCE, _NOISE = 4, 1e-11
 # Steps that gain less than this, relatively, and still move scores, suggest separation.
 _SUSPECT = 1e-9
+
+# The share of the promised gain that a step must deliver.
+ARMIJO = 1e-4
 
 
 class Judge:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 from msgspec.structs import replace
-from scipy.special import chdtrc, ndtri
+from scipy.special import chdtrc
 
 from oddsfit.core.findings import Group, HosmerLemeshow
 from oddsfit.core.results import Metrics
+from oddsfit.inference.wald import critical_value
 from oddsfit.likelihoods import Binomial
 from oddsfit.matrices import Dense
 from oddsfit.solvers import Accuracy, Problem, solve
@@ -29,7 +30,7 @@ def auc_interval(predictions: Predictions, level: float) -> tuple[float, float] 
         counts @ (placements - auc) ** 2 / counts.sum() / (counts.sum() - 1)
         for counts, placements in ((events, of_events), (others, of_others))
     )
-    margin = ndtri((1 + level) / 2) * np.sqrt(variance)
+    margin = critical_value(level) * np.sqrt(variance)
     return float(max(auc - margin, 0)), float(min(auc + margin, 1))
 
 

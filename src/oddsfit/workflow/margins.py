@@ -71,8 +71,7 @@ class _Column:
         self._columns = np.sort(np.array(reading, np.intp))
         self._part = unclipped(design.without(set(range(design.width)) - set(reading)))
         self._response = training.scorer.response(training.fitted.estimate.coef)
-        weight = training.problem.likelihood.weight
-        weight = np.ones(self._sample.height) if weight is None else weight
+        weight = training.problem.likelihood.weights
         self._shares = weight / weight.sum()
 
     def changes(self) -> Iterator[tuple[str, Total]]:

@@ -12,6 +12,7 @@ from oddsfit.core.errors import InputError
 from oddsfit.core.options import FitOptions
 from oddsfit.core.words import listed, plural
 from oddsfit.inference.covariance import aliased_columns
+from oddsfit.likelihoods.links import against_baseline
 from oddsfit.matrices import Dense, Matrix, Moments
 from oddsfit.matrices.conditional import ConditionalLoss
 from oddsfit.solvers import Problem
@@ -55,7 +56,7 @@ class Setup:
 
     def lift(self, coef: Floats) -> Floats:
         """A solver's coefficients as a model's: on the design's columns, against the baseline."""
-        return self.project(coef if len(coef) == 1 else coef[1:] - coef[0])
+        return self.project(against_baseline(coef))
 
     def project(self, coef: Floats) -> Floats:
         """From the problem's columns to the design's."""

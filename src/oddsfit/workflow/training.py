@@ -153,9 +153,7 @@ class Training:
         if self.fitted.outcome.strata:
             covariance = self.maximum.inverse
         else:
-            weights = (
-                np.ones(self.sample.height) if likelihood.weight is None else likelihood.weight
-            )
+            weights = likelihood.weights
             if self.fitted.outcome.binary:
                 weights = weights * self.scorer.probabilities(self.fitted.estimate.coef).prod(
                     axis=1

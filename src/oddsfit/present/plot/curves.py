@@ -7,7 +7,8 @@ from matplotlib.axes import Axes
 from scipy.special import expit
 
 from oddsfit.core.errors import InputError
-from oddsfit.present.plot import inputs, style
+from oddsfit.core.words import feature_names
+from oddsfit.present.plot import style
 
 # As many lines as there are strong colours get a name; the rest are grey.
 _MOST_NAMED = 7
@@ -56,7 +57,7 @@ def path(result: Any, *, label: Any = None, ax: Axes | None = None) -> Axes:
     if label not in shown:
         raise InputError(f"The path has no coefficients for class {label!r}. Choose from {shown}.")
     coefs = coefs[:, shown.index(label)]
-    names = inputs.feature_names(result.feature_names, coefs.shape[1])
+    names = feature_names(result.feature_names, coefs.shape[1])
     size = np.abs(coefs).max(axis=0)
     order = np.argsort(-size, kind="stable")[: np.count_nonzero(size)]
     named, others = order[:_MOST_NAMED], order[_MOST_NAMED:]

@@ -9,11 +9,7 @@ from numpy.typing import NDArray
 
 from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import InputError
-
-
-def feature_names(given: Any, count: int) -> list[str]:
-    """The names given, or x0, x1, ... as scikit-learn numbers them."""
-    return [f"x{j}" for j in range(count)] if given is None else [str(name) for name in given]
+from oddsfit.core.words import feature_names
 
 
 def features(X: Any) -> tuple[Floats, list[str]]:

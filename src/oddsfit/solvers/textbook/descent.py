@@ -83,7 +83,7 @@ def descend(
     array([[0.  , 0.05]])
     """
     matrix, likelihood, penalty = problem.matrix, problem.likelihood, problem.penalty
-    if np.any(penalty.l1) or np.isfinite(penalty.lower).any() or np.isfinite(penalty.upper).any():
+    if np.any(penalty.l1) or penalty.bounded:
         raise InputError("Gradient descent cannot keep to an L1 penalty or to bounds. Use L2.")
     n, p = matrix.shape
     batch = schedule.batch_size if schedule.batch_size and schedule.batch_size < n else None

@@ -39,9 +39,8 @@ class Effects:
 
     def __init__(self, training: Training, codes: Sequence[int]) -> None:
         self._fitted, self._codes = training.fitted, list(codes)
-        coef, weight = self._fitted.estimate.coef, training.problem.likelihood.weight
+        coef, weight = self._fitted.estimate.coef, training.problem.likelihood.weights
         response = training.scorer.response(coef)
-        weight = np.ones(training.sample.height) if weight is None else weight
         count = int(np.clip(MOST_CELLS // coef.size, LEAST_ROWS, MOST_ROWS))
         rows, self._shares = _representatives(response.scores[-1], weight / weight.sum(), count)
         self._rows = training.sample.take(rows).rows.collect()

@@ -7,10 +7,10 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import ndtri
 
 from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import InputError
+from oddsfit.inference.wald import critical_value
 from oddsfit.tables.outcome import Outcome
 from oddsfit.validation.calibration import GROUPS, calibration_groups
 from oddsfit.validation.metrics import Predictions
@@ -87,6 +87,6 @@ def _wilson(share: float, size: float, level: float) -> Interval:
     >>> round(_wilson(0.0, 10, 0.95).high, 4)
     0.2775
     """
-    pull = float(ndtri((1 + level) / 2)) ** 2 / size
+    pull = critical_value(level) ** 2 / size
     centre, margin = share + pull / 2, math.sqrt(max(0, pull * (share * (1 - share) + pull / 4)))
     return Interval(share, (centre - margin) / (1 + pull), (centre + margin) / (1 + pull))

@@ -7,10 +7,12 @@ import numpy as np
 
 from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import InputError
+from oddsfit.core.words import feature_names
 from oddsfit.inference.maximum import Maximum
 from oddsfit.inference.partitioned import partitioned_covariance
 from oddsfit.inference.robust import sandwich
 from oddsfit.inference.wald import wald
+from oddsfit.likelihoods.links import against_baseline
 from oddsfit.matrices import costs
 from oddsfit.matrices.identified import BaselineLoss
 from oddsfit.solvers import AnyProblem, PartitionedProblem, Solution
@@ -34,42 +36,44 @@ NEEDS_DATA = (
 )
 
 
-def order(problem: AnyProblem) -> int:
+def count_coefficients(problem: AnyProblem) -> int:
     """The number of coefficients."""
     if isinstance(problem, PartitionedProblem):
         return (len(problem.matrix.totals) - 1) * (1 + problem.matrix.shape[1])
     return max(problem.likelihood.n_scores - 1, 1) * (1 + problem.matrix.shape[1])
 
 
-def obstacle(problem: AnyProblem) -> str | None:
+def obstacle_to_table(problem: AnyProblem) -> str | None:
     """Why a fit to this problem will not come with its table, if it will not."""
     penalty = problem.penalty
-    if np.any(penalty.l1 + penalty.l2) or np.any(np.isfinite(penalty.lower)):
-        return PENALISED
-    if np.any(np.isfinite(penalty.upper)):
+    if np.any(penalty.l1 + penalty.l2) or penalty.bounded:
         return PENALISED
     if isinstance(problem, PartitionedProblem):
         return None if problem.loss()[0].fused else NEEDS_DATA
     matrix, classes = problem.matrix, problem.likelihood.n_scores
     gram = matrix.gram_seconds(matrix.shape[0], False) + matrix.shape[0] * costs.SCORE
-    seconds = max(classes * (classes - 1) // 2, 1) * gram
-    return None if seconds <= _CHEAP_SECONDS and order(problem) <= _CHEAP_ORDER else NEEDS_DATA
+    seconds = costs.class_pairs(classes) * gram
+    return (
+        None
+        if seconds <= _CHEAP_SECONDS and count_coefficients(problem) <= _CHEAP_ORDER
+        else NEEDS_DATA
+    )
 
 
 @dataclass(frozen=True)
-class Table:
+class CoefficientTable:
     """Coefficients against the first class, (classes - 1, 1 + p), and their variances."""
 
     coef: Floats
     variances: Floats
 
     @classmethod
-    def of(cls, problem: AnyProblem, solution: Solution, balanced: bool) -> "Table":
+    def of(cls, problem: AnyProblem, solution: Solution, balanced: bool) -> "CoefficientTable":
         """Whole weights are counts. Others, and `balanced` classes, get sandwich errors."""
         if isinstance(problem, PartitionedProblem):
             coef = solution.coef
             variances = partitioned_covariance(problem, coef, balanced).diagonal().copy()
-            return cls(coef if len(coef) == 1 else coef[1:] - coef[0], variances)
+            return cls(against_baseline(coef), variances)
         loss = BaselineLoss(problem.matrix, problem.likelihood, problem.intercept)
         maximum = Maximum(loss, loss.parameters(solution.coef), -solution.loss)
         weight = problem.likelihood.weight
@@ -94,7 +98,7 @@ class Table:
                 'Drop them (OneHotEncoder(drop="first")), or let oddsfit.fit do so.'
             )
         count, size = self.coef.shape
-        names = getattr(estimator, "feature_names_in_", [f"x{j}" for j in range(size - 1)])
+        names = feature_names(getattr(estimator, "feature_names_in_", None), size - 1)
         labels = pl.DataFrame({"term": ["Intercept", *names] * count})
         if count > 1:
             classes = pl.Series("class", np.repeat(estimator.classes_[1:], size).tolist())

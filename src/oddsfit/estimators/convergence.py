@@ -6,6 +6,7 @@ from typing import Any
 from sklearn.exceptions import ConvergenceWarning
 
 from oddsfit.core.errors import SeparationWarning
+from oddsfit.core.words import feature_names
 from oddsfit.inference.separation import find_separation
 from oddsfit.solvers import AnyProblem, Solution
 
@@ -16,7 +17,7 @@ def warn_unless_optimal(problem: AnyProblem, solution: Solution, names: Any) -> 
     `names` are the columns' names, or None.
     """
     if separation := find_separation(problem, solution):
-        names = [f"x{j}" for j in range(problem.matrix.shape[1])] if names is None else names
+        names = feature_names(names, problem.matrix.shape[1])
         warnings.warn(
             f"{separation.describe(names)}, so no finite fit exists and the largest coefficients "
             "mean nothing. Use a penalty (a finite C), or oddsfit.fit for Firth's estimate.",
