@@ -157,6 +157,11 @@ class FitOptions:
         return {name: column for name in names if (column := getattr(self, name)) is not None}
 
     @property
+    def weight_column(self) -> str | None:
+        """The column that weighs the rows, whichever option names it."""
+        return self.weights or self.sampling_weights or self.trials
+
+    @property
     def sandwich(self) -> bool:
         """Whether standard errors distrust the likelihood."""
         return any(map(self._has, _SANDWICH))

@@ -1,7 +1,6 @@
 """`oddsfit.describe`."""
 
 import os
-from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -9,9 +8,11 @@ import polars as pl
 from oddsfit.core.errors import InputError
 from oddsfit.core.files import atomic_path
 from oddsfit.core.progress import stage
+from oddsfit.model.rows import read_options
 from oddsfit.present.description import description_text
-from oddsfit.tables.description import Profile, as_moment
-from oddsfit.tables.reading import ReadOptions, read_table
+from oddsfit.tables.days import as_moment
+from oddsfit.tables.description import Profile
+from oddsfit.tables.reading import read_table
 from oddsfit.tables.table import as_pandas
 from oddsfit.workflow.description import Overview, overview
 
@@ -127,11 +128,9 @@ def describe(
     >>> found.columns().select("column", "missing", "median").rows()
     [('dose', 1, 1.5), ('cured', 0, 0.0)]
     """
-    known = [option.name for option in fields(ReadOptions)]
-    if unknown := reading.keys() - known:
-        raise InputError(f'There is no option "{min(unknown)}". Reading takes {", ".join(known)}.')
+    options = read_options(reading)
     with stage("Reading"):
-        table = read_table(data, ReadOptions(**reading), forgiving=True)
+        table = read_table(data, options, forgiving=True)
     found = Description(overview(table, target, positive), table.origin.pandas is not None)
     if plot is not None:
         found.plot(plot)

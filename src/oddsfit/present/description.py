@@ -6,7 +6,8 @@ import numpy as np
 
 from oddsfit.core.words import SHOWN, listed, plural, printable
 from oddsfit.present.text import MAX_ROWS, aligned, paragraphs
-from oddsfit.tables.description import Profile, as_moment
+from oddsfit.tables.days import as_moment
+from oddsfit.tables.description import Profile
 from oddsfit.workflow.description import Overview, Target
 
 # Characters for a column's levels, and for one level, so that a line fits a terminal.

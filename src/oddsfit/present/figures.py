@@ -1,14 +1,12 @@
 """Numbers and comparisons as a reader would write them."""
 
-import datetime
 import math
 
 from oddsfit.core.results import Label
 from oddsfit.present.text import beyond_reading
+from oddsfit.tables.days import as_moment
 from oddsfit.workflow.report.predictors import CALENDAR_STEPS
 from oddsfit.workflow.report.records import Interval, Predictor, Ratio
-
-_EPOCH = datetime.datetime(1970, 1, 1)
 
 
 def number(value: float, digits: int = 12) -> str:
@@ -82,7 +80,7 @@ def value_of(predictor: Predictor, value: Label) -> str:
         return str(value)
     span = float(predictor.values[-1]) - float(predictor.values[0])
     if predictor.kind == "date":
-        moment = _EPOCH + datetime.timedelta(days=value)
+        moment = as_moment(value)
         return moment.isoformat(" ", "minutes") if span < 4 else moment.date().isoformat()
     if value in (predictor.values[0], predictor.typical, predictor.values[-1]):
         return plain(predictor, value)

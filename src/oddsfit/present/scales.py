@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from oddsfit.core.arrays import Floats
 from oddsfit.present.figures import number, plain, value_of
+from oddsfit.tables.days import as_days, as_moment
 from oddsfit.workflow.report.records import Predictor
 
 WIDEST_RATIO = 1e4  # An interval that goes further runs off the axis, so the rest stay legible.
@@ -85,10 +86,9 @@ def predictor_scale(predictor: Predictor) -> Scale:
 
 def _years(low: float, high: float) -> dict[float, str]:
     """New Year's Days between two dates, if there are at least two."""
-    epoch = datetime.date(1970, 1, 1)
-    first, last = ((epoch + datetime.timedelta(days)).year for days in (low, high))
+    first, last = (as_moment(days).year for days in (low, high))
     years = map(int, _multiples(first + 1, last, max(1.0, _step(last - first + 1, 5))))
-    ticks = {float((datetime.date(year, 1, 1) - epoch).days): str(year) for year in years}
+    ticks = {as_days(datetime.date(year, 1, 1)): str(year) for year in years}
     return ticks if len(ticks) > 1 else {}
 
 

@@ -10,10 +10,15 @@ from oddsfit.core.errors import InputError
 from oddsfit.core.options import FitOptions
 from oddsfit.core.results import Label
 from oddsfit.tables.aggregates import Aggregates, Summary
+from oddsfit.tables.days import as_number
 from oddsfit.tables.design import MAX_LEVELS, Block, Design
+from oddsfit.tables.labels import find_level
 from oddsfit.tables.specification import Specification
-from oddsfit.tables.variables import Category, Number, Regression, Variable, as_number, find_level
+from oddsfit.tables.variables import Category, Number, Regression, Variable
 
+# Outliers lie this many interquartile ranges beyond the quartiles (Tukey), or this many standard
+# deviations from the mean.
+FENCE, SIGMAS = 1.5, 3
 # An is-missing term needs this many rows with a gap, and as many without: the usual rule of thumb.
 GAPS_FOR_A_TERM = 10
 # Levels that are numbers are compared as floats, which tell whole numbers apart up to here.
@@ -114,8 +119,10 @@ def _fences(
     fences = {}
     for name, varied, a, b in zip(cells, found, found, found, strict=True):
         if varied:
-            iqr = rule == "iqr"
-            low, high = (a - 1.5 * (b - a), b + 1.5 * (b - a)) if iqr else (a - 3 * b, a + 3 * b)
+            if rule == "iqr":
+                low, high = a - FENCE * (b - a), b + FENCE * (b - a)
+            else:
+                low, high = a - SIGMAS * b, a + SIGMAS * b
             if low < high:
                 fences[name] = (low, high)
     return fences

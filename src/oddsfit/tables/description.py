@@ -1,23 +1,21 @@
 """What each column of a table holds, and how a target's classes fall across it."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
 
 import numpy as np
 import polars as pl
 
 from oddsfit.core.arrays import Floats, Indices
+from oddsfit.tables.cleaning import FENCE
+from oddsfit.tables.days import as_number
 from oddsfit.tables.reading.options import Kind
 from oddsfit.tables.table import kind_of
-from oddsfit.tables.variables import as_number
 
 # Deciles show a curve, if each has enough rows for its share of events to be steady.
 _MOST_GROUPS, _ROWS_A_GROUP = 10, 50
 # In fewer rows a share is mostly noise.
 _ROWS_FOR_A_SHARE = 10
 _BARS = 30
-# Tukey's fences, in interquartile ranges beyond the quartiles.
-_FENCE = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,14 +99,9 @@ def profile(column: pl.Series, classes: Classes | None = None) -> Profile:
     return Profile(name, kind, missing, len(distinct), _spread(ordered, distinct), groups=groups)
 
 
-def as_moment(days: float) -> datetime:
-    """The moment that a `Spread` of dates counts to."""
-    return datetime(1970, 1, 1) + timedelta(days=days)
-
-
 def _spread(ordered: Floats, distinct: Floats) -> Spread:
     low, p1, q1, median, q3, p99, high = _quantiles(ordered, [0, 0.01, 0.25, 0.5, 0.75, 0.99, 1])
-    reach, outliers = _FENCE * (q3 - q1), 0
+    reach, outliers = FENCE * (q3 - q1), 0
     if reach > 0 and len(distinct) > 2:
         inside = np.searchsorted(ordered, q3 + reach, "right") - np.searchsorted(
             ordered, q1 - reach

@@ -18,6 +18,8 @@ Operation = Literal[
 _ARITY = {"log": 1, "exp": 1, "sqrt": 1, "abs": 1, "unless_zero": 1, "if": (2, 3), "clip": 3}
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
+LARGEST_EXPONENT = 700.0  # exp overflows a little past this, and some databases then raise.
+
 
 class Cell(Record, frozen=True, tag="cell"):
     """A number as it is in the table, perhaps missing."""

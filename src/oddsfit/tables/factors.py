@@ -11,16 +11,22 @@ import polars as pl
 
 from oddsfit.core.errors import InputError
 from oddsfit.tables.bases import BASES
-from oddsfit.tables.expressions import Expression, Is, Operation, Value, call, size
-from oddsfit.tables.labels import fold
+from oddsfit.tables.expressions import (
+    LARGEST_EXPONENT,
+    Expression,
+    Is,
+    Operation,
+    Value,
+    call,
+    size,
+)
+from oddsfit.tables.labels import find_level, fold
 from oddsfit.tables.specification import Factor
 from oddsfit.tables.table import Table, kind_of
-from oddsfit.tables.variables import find_level
 
 QUOTED = r"""`[^`]*`|"[^"]*"|'[^']*'"""
 # Room for a sum of 100 columns; guards repeat their argument, so nesting doubles the size.
 MAX_NODES = 500
-LARGEST_EXPONENT = 700.0  # exp overflows a little past this, and some databases then raise.
 
 
 def _log(x: Expression) -> Expression:

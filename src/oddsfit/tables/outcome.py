@@ -16,8 +16,10 @@ from oddsfit.core.words import quoted
 from oddsfit.likelihoods import Binomial, Likelihood, Multinomial
 from oddsfit.likelihoods.links import BaselineLink, CumulativeLink, Link
 from oddsfit.tables.cleaning import EXACT_WHOLE, ordered_levels
+from oddsfit.tables.days import as_number
+from oddsfit.tables.labels import find_level, usual_event
 from oddsfit.tables.sample import Sample
-from oddsfit.tables.variables import YES, Number, as_codes, as_number, find_level
+from oddsfit.tables.variables import Number, as_codes
 
 # A target with more is nearly always a measurement or an ID, chosen by mistake.
 MAX_CLASSES = 200
@@ -222,8 +224,7 @@ def _check_classes(levels: pl.Series, subject: str) -> None:
         raise InputError(
             f"{subject} has one class only, {quoted(levels)}, in the rows used. A fit needs two."
         )
-    measured = levels.dtype.is_float() and len(levels) > 2 and (levels != levels.round()).any()
-    if measured or levels.dtype.is_temporal() or len(levels) > MAX_CLASSES:
+    if is_measurement(levels) or levels.dtype.is_temporal():
         raise InputError(
             f"{subject} has {len(levels):,} different values, such as {levels[1]}. A target holds "
             f"classes (labels or whole numbers, at most {MAX_CLASSES}): choose such a column."
@@ -232,8 +233,7 @@ def _check_classes(levels: pl.Series, subject: str) -> None:
 
 def _event(target: str, classes: tuple[Label, ...], options: FitOptions) -> int:
     if options.positive is None:
-        named = (find_level(classes, word) for word in YES if target not in options.references)
-        return next((code for code in named if code is not None), 1)
+        return 1 if target in options.references else usual_event(classes)
     event = find_level(classes, options.positive)
     if event is None:
         raise InputError(
@@ -242,3 +242,9 @@ def _event(target: str, classes: tuple[Label, ...], options: FitOptions) -> int:
     if event == 0 and target in options.references:
         raise InputError(f'--positive and --reference name the same class of "{target}". Give one.')
     return event
+
+
+def is_measurement(values: pl.Series) -> bool:
+    """Whether a column's distinct values are too many, or too fine, to be classes."""
+    fine = values.dtype.is_float() and len(values) > 2 and (values != values.round()).any()
+    return fine or len(values) > MAX_CLASSES

@@ -1,8 +1,6 @@
 """What is learned about each source column, and how it is replayed on rows with Polars."""
 
 import operator
-import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
 
@@ -10,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from oddsfit.core.results import Label, Record
+from oddsfit.tables.days import as_number
 from oddsfit.tables.expressions import (
     Cell,
     Expression,
@@ -22,13 +21,7 @@ from oddsfit.tables.expressions import (
     call,
     translate,
 )
-from oddsfit.tables.labels import fold
-
-MICROSECONDS_A_DAY = 86_400e6
-# Databases and spreadsheets turn yes and no into true and false, or 1 and 0, when they load them.
-YES, NO = ("yes", "true", "1", "1.0"), ("no", "false", "0", "0.0")
-# They also drop a code's leading zeros, and store it as a decimal where its column has gaps.
-_WHOLE = re.compile(r"0*([0-9]{1,15})(?:\.0)?")
+from oddsfit.tables.labels import find_level, fold, spellings
 
 
 class Regression(Record, frozen=True):
@@ -79,42 +72,6 @@ class Category(Record, frozen=True, tag="category"):
 
 
 Variable: TypeAlias = Number | Category
-
-
-def spellings(levels: Sequence[Label]) -> dict[Label, int]:
-    """Each level's position, by every form (folded, for text) that stands for it."""
-    known: dict[Label, int] = {
-        fold(level) if isinstance(level, str) else level: code for code, level in enumerate(levels)
-    }
-    if known.keys() <= {"yes", "no"} or known.keys() <= {"true", "false"}:
-        return {word: code for key, code in known.items() for word in (YES if key in YES else NO)}
-    wholes = [(m[1], code) for key, code in known.items() if (m := _WHOLE.fullmatch(str(key)))]
-    if not wholes or not isinstance(levels[0], str):
-        return known
-    uses = Counter(whole for whole, _ in wholes)
-    return known | {w + end: code for w, code in wholes if uses[w] == 1 for end in ("", ".0")}
-
-
-def find_level(levels: Sequence[Label], wanted: object) -> int | None:
-    """The position of the level that a user means by `wanted`, if there is one.
-
-    >>> find_level(["No", "Yes"], "yes"), find_level([1, 2], "2"), find_level([1, 2], "x")
-    (1, 1, None)
-    """
-    text = fold(str(wanted))
-    if all(isinstance(level, str) for level in levels):
-        return spellings(levels).get(text)
-    try:
-        return spellings(levels).get(float({"true": "1", "false": "0"}.get(text, text)))
-    except ValueError:
-        return None
-
-
-def as_number(name: str, dtype: pl.DataType) -> pl.Expr:
-    """A number or date column as floats."""
-    if dtype.is_temporal():
-        return pl.col(name).cast(pl.Datetime("us")).dt.epoch("us") / MICROSECONDS_A_DAY
-    return pl.col(name).cast(pl.Float64)
 
 
 def as_codes(name: str, dtype: pl.DataType, levels: Sequence[Label]) -> pl.Expr:

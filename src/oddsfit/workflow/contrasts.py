@@ -17,9 +17,10 @@ from oddsfit.core.words import quoted
 from oddsfit.inference.profile import Profile
 from oddsfit.inference.wald import wald
 from oddsfit.tables.changes import filled_parts
+from oddsfit.tables.days import as_days
 from oddsfit.tables.design import Design
 from oddsfit.tables.expressions import Gap, is_linear
-from oddsfit.tables.variables import find_level
+from oddsfit.tables.labels import find_level
 from oddsfit.workflow.fitted import Fitted
 from oddsfit.workflow.margins import unclipped
 from oddsfit.workflow.training import Training
@@ -144,5 +145,5 @@ def _cell(design: Design, name: str, given: object) -> Label:
             return number
     if design.by_name.numbers[name].date:
         with contextlib.suppress(ValueError):
-            return float((date.fromisoformat(str(given)) - date(1970, 1, 1)).days)
+            return as_days(date.fromisoformat(str(given)))
     raise InputError(f'"{name}" takes a number in a contrast, not "{given}".')

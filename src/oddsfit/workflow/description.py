@@ -8,16 +8,13 @@ import polars as pl
 from oddsfit.core.errors import InputError
 from oddsfit.core.words import quoted
 from oddsfit.tables.description import Classes, Groups, Profile, profile
-from oddsfit.tables.labels import fold
+from oddsfit.tables.labels import find_level, fold, usual_event
+from oddsfit.tables.outcome import MAX_CLASSES, is_measurement
 from oddsfit.tables.reading.frames import as_labels
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.screening import unusable_columns
 from oddsfit.tables.table import Table
-from oddsfit.tables.variables import YES, find_level
 from oddsfit.validation.relevance import level_correlation
-
-# More are no use to look at, and nearly always a measurement chosen by mistake.
-_MOST_CLASSES = 200
 
 
 @dataclass(frozen=True)
@@ -70,11 +67,10 @@ def overview(table: Table, target: str | None = None, positive: object = None) -
 def _classes(table: Table, target: str, positive: object) -> tuple[Target, Classes]:
     column = table.column(target)
     values = column.drop_nulls().unique().sort()
-    measured = values.dtype.is_float() and len(values) > 2 and (values != values.round()).any()
-    if measured or not 0 < len(values) <= _MOST_CLASSES:
+    if is_measurement(values) or values.is_empty():
         raise InputError(
             f'{table.name}: "{target}" has {len(values):,} different values. A target holds '
-            f"classes (labels or whole numbers, at most {_MOST_CLASSES}): choose another column."
+            f"classes (labels or whole numbers, at most {MAX_CLASSES}): choose another column."
         )
     labels = as_labels(values).to_list()
     codes = (column.rank("dense").cast(pl.Int64) - 1).fill_null(-1).to_numpy()
@@ -87,7 +83,7 @@ def _classes(table: Table, target: str, positive: object) -> tuple[Target, Class
                 f'--positive must name one of two classes, and "{target}" has {quoted(labels)}.'
             )
     elif len(labels) == 2:
-        event = next((at for word in YES if (at := find_level(labels, word)) is not None), 1)
+        event = usual_event(labels)
     found = Target(target, dict(zip(labels, counts, strict=True)), event)
     return found, Classes(codes, len(labels))
 

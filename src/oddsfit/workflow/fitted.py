@@ -120,7 +120,7 @@ class Fitted(Record, frozen=True, kw_only=True, eq=False):
 
     def _check_roles(self) -> None:
         outcome, options = self.outcome, self.options
-        weights = options.weights or options.sampling_weights or options.trials
+        weights = options.weight_column
         asked = (weights, options.offset, options.strata, options.trials is not None)
         offset = outcome.offset.name if outcome.offset else None
         if asked != (outcome.weights, offset, outcome.strata, outcome.grouped):

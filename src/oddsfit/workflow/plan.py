@@ -11,13 +11,12 @@ from oddsfit.core.errors import InputError
 from oddsfit.core.options import LABEL_ROLES, FitOptions, flag
 from oddsfit.core.results import Account
 from oddsfit.core.words import counts_by_name, quoted
-from oddsfit.tables.labels import fold
+from oddsfit.tables.labels import find_level, fold
 from oddsfit.tables.outcome import Outcome, learn_outcome
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.screening import unusable_columns
 from oddsfit.tables.specification import Specification, plain_factor
 from oddsfit.tables.table import Table, kind_of, unknown_column
-from oddsfit.tables.variables import find_level
 
 
 @dataclass(frozen=True)
@@ -145,7 +144,7 @@ def usable_rows(
     if gaps:
         sample = sample.filter(pl.all_horizontal(pl.col(name).is_not_null() for name in gaps))
     with_gaps = everything.height - sample.height
-    if weights := options.weights or options.sampling_weights or options.trials:
+    if weights := options.weight_column:
         check_weights(sample, weights, options, complete[0])
         sample = sample.filter(pl.col(weights) > 0)
     name = Path(table.name).name  # A model file is handed on, so it shows no folder.

@@ -3,15 +3,15 @@
 import math
 import re
 from collections.abc import Callable, Sequence
-from datetime import datetime, timedelta
 
 from sqlglot import exp
 
 from oddsfit.core.errors import InputError
 from oddsfit.core.results import Label
-from oddsfit.tables.labels import SPACES, fold
+from oddsfit.tables.days import as_days
+from oddsfit.tables.labels import SPACES, fold, spellings
 from oddsfit.tables.reading.options import date_marks, number_marks
-from oddsfit.tables.variables import Category, Number, spellings
+from oddsfit.tables.variables import Category, Number
 
 # Each reads the column `x` as a float, and as NULL where the database holds a stand-in for a gap.
 _NUMBER = {
@@ -46,7 +46,7 @@ class Cells:
     def __init__(self, dialect: str, na: Sequence[str]) -> None:
         self.dialect = dialect
         self._marks = [mark for mark in number_marks(na) if math.isfinite(mark)]
-        self._days = [(mark - datetime(1970, 1, 1)) / timedelta(1) for mark in date_marks(na)]
+        self._days = [as_days(mark) for mark in date_marks(na)]
 
     def number(self, variable: Number | Category) -> exp.Expr:
         """A number, or a date in days; NULL for a mark of missing, such as -999."""

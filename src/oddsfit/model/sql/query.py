@@ -15,6 +15,7 @@ from oddsfit.model.names import probability_names, unused_name
 from oddsfit.model.sql.cells import Cells, literal
 from oddsfit.tables.design import Block
 from oddsfit.tables.expressions import (
+    LARGEST_EXPONENT,
     Cell,
     Curve,
     Expression,
@@ -26,8 +27,7 @@ from oddsfit.tables.expressions import (
     balanced,
     translate,
 )
-from oddsfit.tables.factors import LARGEST_EXPONENT
-from oddsfit.tables.variables import find_level
+from oddsfit.tables.labels import find_level
 from oddsfit.workflow.fitted import Fitted
 
 # Some tens of megabytes of text, which no database would take.

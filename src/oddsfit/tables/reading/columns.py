@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from oddsfit.core.errors import AmbiguousError, InputError
+from oddsfit.tables.days import MICROSECONDS_A_DAY
 from oddsfit.tables.labels import fold
 from oddsfit.tables.reading import dates, limits, numbers
 from oddsfit.tables.reading.doubts import Clues
@@ -60,7 +61,7 @@ class Typist:
                 return levels
         if dtype == pl.Duration:
             self._note(column, "durations were read as days")
-            column = column.dt.total_microseconds() / 86_400e6
+            column = column.dt.total_microseconds() / MICROSECONDS_A_DAY
         elif dtype == pl.Boolean and kind == "number":
             column = column.cast(pl.Int64)
         if column.dtype.is_numeric() and kind != "text":

@@ -17,7 +17,7 @@ from oddsfit.inference.effects import Scenario
 from oddsfit.inference.wald import wald
 from oddsfit.matrices import Matrix
 from oddsfit.tables.design import Design
-from oddsfit.workflow.report.ratios import LARGEST_LOG
+from oddsfit.tables.expressions import LARGEST_EXPONENT
 from oddsfit.workflow.report.records import Effect, Predictor, Trace
 from oddsfit.workflow.training import Training
 
@@ -105,7 +105,9 @@ class Effects:
         gradients = np.zeros((len(means) - 1, len(coef)))
         gradients[:, 1 + columns] = means[1:] - means[0]
         limits = self._limits(scores := gradients @ coef, gradients)
-        odds, *ends = np.exp(np.clip([scores, *(limits or ())], -LARGEST_LOG, LARGEST_LOG))
+        odds, *ends = np.exp(
+            np.clip([scores, *(limits or ())], -LARGEST_EXPONENT, LARGEST_EXPONENT)
+        )
         return odds, limits and (ends[0], ends[1])
 
     def _limits(self, values: Floats, gradients: Floats) -> tuple[Floats, Floats] | None:

@@ -12,12 +12,11 @@ from oddsfit.core.arrays import Floats, Indices
 from oddsfit.inference.profile import Profile
 from oddsfit.inference.wald import wald
 from oddsfit.tables.design import Block, Design, Term
-from oddsfit.tables.expressions import Gap, Value
+from oddsfit.tables.expressions import LARGEST_EXPONENT, Gap, Value
 from oddsfit.workflow.coefficients import Layout, coefficient_table
 from oddsfit.workflow.report.records import Interval, Predictor, Ratio
 from oddsfit.workflow.training import Training
 
-LARGEST_LOG = 700.0  # exp overflows a little past this.
 # Rows times coefficients squared, up to which a predictor's test by Firth's likelihood is quick.
 QUICK_TEST = 1e8
 STRAIGHT = 1e-9  # A term is a straight line if it leaves one by less than this share of its range.
@@ -189,5 +188,7 @@ def _slope(x: Floats, term: Floats) -> float | None:
 
 
 def _exponential(value: float, one: float, other: float) -> Interval:
-    value, *limits = np.exp(np.clip([value, one, other], -LARGEST_LOG, LARGEST_LOG)).tolist()
+    value, *limits = np.exp(
+        np.clip([value, one, other], -LARGEST_EXPONENT, LARGEST_EXPONENT)
+    ).tolist()
     return Interval(value) if np.isnan(limits).any() else Interval(value, *sorted(limits))
