@@ -33,9 +33,7 @@ READ_OPTIONS = tuple(each.name for each in fields(ReadOptions))
 def read_options(reading: Mapping[str, Any]) -> ReadOptions:
     """Checked options for reading."""
     for name in reading.keys() - READ_OPTIONS:
-        raise InputError(
-            f"There is no option {name} here. Those for reading are {', '.join(READ_OPTIONS)}."
-        )
+        raise InputError(f'There is no option "{name}". Reading takes {", ".join(READ_OPTIONS)}.')
     return ReadOptions(**reading)
 
 
