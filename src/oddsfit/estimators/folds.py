@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -12,11 +14,13 @@ from sklearn.utils.metadata_routing import get_routing_for_object
 
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.errors import InputError
+from oddsfit.core.partitions import Partitions
 from oddsfit.estimators.logistic import LogisticRegression
-from oddsfit.estimators.partitioned import PartitionedFold, PartitionedTraining
+from oddsfit.estimators.partitioned import Block, PartitionedTraining, piece_of
 from oddsfit.estimators.training import Training
 from oddsfit.likelihoods import Likelihood
-from oddsfit.solvers import Problem
+from oddsfit.matrices.partitioned import Partitioned, Piece
+from oddsfit.solvers import PartitionedProblem, Problem
 
 # Scores for several values of C share a pass over X, up to this many a row.
 _SCORES_A_PASS = 16
@@ -74,6 +78,61 @@ class Fold:
 
     def _weight(self) -> Floats | None:
         return None if self.data.sample_weight is None else self.data.sample_weight[self.test]
+
+
+@dataclass(frozen=True)
+class PartitionedFold:
+    """As `Fold`. In each partition, a class's rows from rank `starts` to `stops` are held out."""
+
+    data: PartitionedTraining
+    starts: Indices
+    stops: Indices
+    matrix: Partitioned
+
+    @classmethod
+    def stratified(cls, data: PartitionedTraining, folds: int) -> "list[PartitionedFold]":
+        """The very folds of scikit-learn's `StratifiedKFold`, worked out from counts."""
+        sizes = data.counts.sum(axis=0)
+        ends = np.empty_like(sizes)
+        ends[data.order] = sizes[data.order].cumsum()
+        # Were the rows sorted by class, fold k would take as many of each as rows k, k + folds, ...
+        back = folds - 1 - np.arange(folds)[:, None]
+        shares = (ends + back) // folds - (ends - sizes + back) // folds
+        before, result = data.counts.cumsum(axis=0) - data.counts, []
+        for share, stop in zip(shares, shares.cumsum(axis=0), strict=True):
+            starts, stops = stop - share - before, stop - before
+            pieces = _fold_pieces(data, starts, stops, held=False)
+            result.append(cls(data, starts, stops, Partitioned.survey(pieces, int(sizes.sum()))))
+        return result
+
+    def problem(self, whole: Any) -> PartitionedProblem:
+        """The problem with no weight outside the training rows."""
+        return PartitionedProblem(self.matrix, whole.penalty, whole.intercept)
+
+    def log_likelihoods(self, coefs: Floats) -> Floats:
+        """The mean log-likelihood of the held-out rows under each of `coefs`, in one pass."""
+        pieces = _fold_pieces(self.data, self.starts, self.stops, held=True)
+        sums = pieces.reduce(partial(Piece.losses, coefs=coefs), add, "Scoring")
+        return np.asarray(-sums[1:] / sums[0])
+
+
+def _fold_pieces(
+    data: PartitionedTraining, starts: Indices, stops: Indices, held: bool
+) -> Partitions[Piece]:
+    factors = None if held else data.factors
+    steps = (partial(_fold_piece, factors, held, *own) for own in zip(starts, stops, strict=True))
+    return data.blocks.map_each(steps)
+
+
+def _fold_piece(
+    factors: Floats | None, held: bool, starts: Indices, stops: Indices, block: Block
+) -> Piece:
+    inside = np.zeros(len(block.codes), bool)
+    for code, (start, stop) in enumerate(zip(starts.clip(0), stops.clip(0), strict=True)):
+        if start < stop:
+            inside[np.flatnonzero(block.codes == code)[start:stop]] = True
+    weight = (inside == held) * (1.0 if block.weight is None else block.weight)
+    return piece_of(factors, len(starts), block._replace(weight=weight))
 
 
 def split(data: Training, cv: Any, groups: Any) -> list[Fold]:

@@ -12,8 +12,8 @@ from oddsfit.core.lazy import is_dask
 from oddsfit.estimators import parameters
 from oddsfit.estimators.base import LinearClassifier
 from oddsfit.estimators.convergence import warn_unless_optimal
-from oddsfit.estimators.folds import Fold, split, split_partitions
-from oddsfit.estimators.partitioned import PartitionedFold, PartitionedTraining
+from oddsfit.estimators.folds import Fold, PartitionedFold, split, split_partitions
+from oddsfit.estimators.partitioned import PartitionedTraining
 from oddsfit.estimators.path import grid, walk
 from oddsfit.estimators.training import Training
 from oddsfit.solvers import solve

@@ -87,7 +87,8 @@ def _checked(number: int, first: int, classes: NDArray[Any], block: tuple[Any, .
         return Block(first, inputs.converted(X), codes, _weights(weight, n), offset)
 
 
-def _piece(factors: Floats | None, n_classes: int, block: Block) -> Piece:
+def piece_of(factors: Floats | None, n_classes: int, block: Block) -> Piece:
+    """A block as a matrix and a likelihood, with each class's weight times its factor."""
     weight = block.weight
     if factors is not None:
         weight = factors[block.codes] * (1.0 if weight is None else weight)
@@ -157,7 +158,7 @@ class PartitionedTraining:
         if hasattr(X, "columns") or (active_client() and not isinstance(X, np.memmap)):
             blocks, _ = blocks.map(_counted).keep(add, "Reading")
         matrix = Partitioned.survey(
-            blocks.map(partial(_piece, factors, len(classes))), int(counts.sum())
+            blocks.map(partial(piece_of, factors, len(classes))), int(counts.sum())
         )
         names = getattr(estimator, "feature_names_in_", None)
         fractional = any(each.fractional for each in found.values())
@@ -193,58 +194,3 @@ def check_training(
     """The checked arguments of a `fit` that can work in memory or in partitions."""
     kind = PartitionedTraining if is_partitioned(X) else Training
     return kind.check(estimator, X, y, sample_weight, offset)
-
-
-@dataclass(frozen=True)
-class PartitionedFold:
-    """As `Fold`. In each partition, a class's rows from rank `starts` to `stops` are held out."""
-
-    data: PartitionedTraining
-    starts: Indices
-    stops: Indices
-    matrix: Partitioned
-
-    @classmethod
-    def stratified(cls, data: PartitionedTraining, folds: int) -> "list[PartitionedFold]":
-        """The very folds of scikit-learn's `StratifiedKFold`, worked out from counts."""
-        sizes = data.counts.sum(axis=0)
-        ends = np.empty_like(sizes)
-        ends[data.order] = sizes[data.order].cumsum()
-        # Were the rows sorted by class, fold k would take as many of each as rows k, k + folds, ...
-        back = folds - 1 - np.arange(folds)[:, None]
-        shares = (ends + back) // folds - (ends - sizes + back) // folds
-        before, result = data.counts.cumsum(axis=0) - data.counts, []
-        for share, stop in zip(shares, shares.cumsum(axis=0), strict=True):
-            starts, stops = stop - share - before, stop - before
-            pieces = _fold_pieces(data, starts, stops, held=False)
-            result.append(cls(data, starts, stops, Partitioned.survey(pieces, int(sizes.sum()))))
-        return result
-
-    def problem(self, whole: Any) -> PartitionedProblem:
-        """The problem with no weight outside the training rows."""
-        return PartitionedProblem(self.matrix, whole.penalty, whole.intercept)
-
-    def log_likelihoods(self, coefs: Floats) -> Floats:
-        """The mean log-likelihood of the held-out rows under each of `coefs`, in one pass."""
-        pieces = _fold_pieces(self.data, self.starts, self.stops, held=True)
-        sums = pieces.reduce(partial(Piece.losses, coefs=coefs), add, "Scoring")
-        return np.asarray(-sums[1:] / sums[0])
-
-
-def _fold_pieces(
-    data: PartitionedTraining, starts: Indices, stops: Indices, held: bool
-) -> Partitions[Piece]:
-    factors = None if held else data.factors
-    steps = (partial(_fold_piece, factors, held, *own) for own in zip(starts, stops, strict=True))
-    return data.blocks.map_each(steps)
-
-
-def _fold_piece(
-    factors: Floats | None, held: bool, starts: Indices, stops: Indices, block: Block
-) -> Piece:
-    inside = np.zeros(len(block.codes), bool)
-    for code, (start, stop) in enumerate(zip(starts.clip(0), stops.clip(0), strict=True)):
-        if start < stop:
-            inside[np.flatnonzero(block.codes == code)[start:stop]] = True
-    weight = (inside == held) * (1.0 if block.weight is None else block.weight)
-    return _piece(factors, len(starts), block._replace(weight=weight))

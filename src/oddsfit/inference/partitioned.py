@@ -10,6 +10,7 @@ from oddsfit.inference.covariance import invert, uncentre
 from oddsfit.inference.maximum import Maximum
 from oddsfit.inference.robust import outer_products
 from oddsfit.matrices import MatrixLoss
+from oddsfit.matrices.base import recentred
 from oddsfit.matrices.identified import BaselineLoss
 from oddsfit.solvers.problem import PartitionedProblem
 
@@ -23,8 +24,7 @@ def partitioned_covariance(problem: PartitionedProblem, coef: Floats, robust: bo
     A fit's last pass often suffices.
     """
     loss, centre = problem.loss()
-    centred = coef.copy()
-    centred[:, 0] += coef[:, 1:] @ centre
+    centred = recentred(coef, centre)
     if loss.drift_to(centred.ravel()) > _SAME_CURVATURE:
         loss.evaluate(centred.ravel())
     classes, size = coef.shape

@@ -23,7 +23,7 @@ from oddsfit.tables.reading.layout import find_layout
 # Enough of a text file to show its layout, and how many cells there are to a byte.
 _HEAD = 2_000_000
 # The starts of gzip files and of workbooks, which must be unpacked whole, to about so many times.
-_PACKED, _PACKING = (b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), 5
+_PACKED, _PACKING = (content.GZIP_START, *content.WORKBOOK_STARTS), 5
 # A cell of text is seldom shorter, with its separator.
 _LEAST_CELL = 4
 # Bytes: a Parquet footer seldom has more for a column of a row group, or a page more of data.

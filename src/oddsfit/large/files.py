@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from oddsfit.core.errors import InputError
+from oddsfit.core.files import expanded
 from oddsfit.core.lazy import is_dask
 from oddsfit.core.memory import parse_size
 from oddsfit.core.words import listed
@@ -42,10 +43,6 @@ class File:
     constants: tuple[tuple[str, str | None], ...] = ()
 
 
-def _expanded(data: Any) -> Path:
-    return Path(os.path.expanduser(os.fsdecode(data)))  # noqa: PTH111 (pathlib's raises on "~x")
-
-
 def is_path(data: Any) -> bool:
     """Whether the data are named by a path, and not piped in or given as a frame."""
     return isinstance(data, str | os.PathLike) and os.fsdecode(data) not in ("-", "")
@@ -57,7 +54,7 @@ def is_several(data: Any) -> bool:
         return bool(data) and all(map(is_path, data))
     if not is_path(data):
         return False
-    path = _expanded(data)
+    path = expanded(data)
     return os.path.isdir(path) or (glob.has_magic(str(path)) and not os.path.exists(path))  # noqa: PTH110, PTH112 (these never raise)
 
 
@@ -66,9 +63,9 @@ def may_be_large(data: Any, resources: Resources) -> bool:
     if is_dask(data) or is_several(data):
         return True
     stated = resources != Resources()
-    if is_path(data) and os.path.isfile(path := _expanded(data)):  # noqa: PTH113
+    if is_path(data) and os.path.isfile(path := expanded(data)):  # noqa: PTH113
         return stated or path.stat().st_size > SMALL_FILE
-    if stated and not (is_path(data) and not os.path.exists(_expanded(data))):  # noqa: PTH110
+    if stated and not (is_path(data) and not os.path.exists(expanded(data))):  # noqa: PTH110
         raise InputError(
             "--memory and --scheduler need files or a Dask frame. A pipe, or a frame that is in "
             "memory already, cannot be read in parts."
@@ -88,7 +85,7 @@ def find_files(data: Any) -> tuple[list[File], list[str]]:
     files: dict[Path, File] = {}
     others: list[str] = []
     for given in data if isinstance(data, list | tuple) else [data]:
-        path, found = _expanded(given), []
+        path, found = expanded(given), []
         if is_several(given) and not path.is_dir():
             matches = map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207
             root = Path(*path.parts[: [*map(glob.has_magic, path.parts)].index(True)])

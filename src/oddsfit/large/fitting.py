@@ -22,6 +22,7 @@ from oddsfit.large.dataset import Dataset
 from oddsfit.large.parts import Part
 from oddsfit.large.sample import PartitionedSample, samples
 from oddsfit.likelihoods import Binomial
+from oddsfit.likelihoods.links import against_baseline
 from oddsfit.matrices import Dense
 from oddsfit.matrices.partitioned import Partitioned, Piece, Spread
 from oddsfit.solvers import Accuracy, PartitionedProblem, Penalty, Solution, solve, solve_path
@@ -32,6 +33,14 @@ from oddsfit.tables.specification import Specification
 from oddsfit.tables.table import Table
 from oddsfit.workflow import estimation, likelihood, run, setup, tuning
 from oddsfit.workflow.fitted import Fitted
+from oddsfit.workflow.notes import (
+    COLLINEAR,
+    NO_P,
+    NOT_CONVERGED,
+    cleaning_notes,
+    penalty_notes,
+    without_intervals,
+)
 from oddsfit.workflow.plan import (
     Plan,
     columns_to_read,
@@ -77,9 +86,7 @@ def fit_partitions(dataset: Dataset, options: FitOptions) -> Fitted:
             table, frame=table.frame.select(c for c in table.frame.columns if c in used)
         )
         fitted = _fit(dataset, needed, parts, specification, options)
-    account = changed(fitted.account, columns_left_out=left_out)
-    read = table.notes_for([specification.target, *fitted.kinds])
-    return changed(fitted, account=account, notes=read + fitted.notes)
+    return run.with_table_notes(fitted, table, left_out)
 
 
 def _fit(
@@ -111,13 +118,13 @@ def _fit(
         refit = partial(_fit, dataset, table, parts, specification)
         return run.with_ridge(refit, options, str(reason))
     if result.covariance is None:
-        remarks += run.without_intervals(options, remarks)
+        remarks += without_intervals(options, remarks)
     mass = float(matrix.totals.sum())
-    notes += run.cleaning_notes(design, sample, options, result.covariance is not None) + remarks
+    notes += cleaning_notes(design, sample, options, result.covariance is not None) + remarks
     notes.append(f"The rows were fitted in {len(matrix.pieces):,} partitions.")
     return Fitted(
         outcome=plan.outcome,
-        threshold=(options.threshold or 0.5) if plan.outcome.binary else None,
+        threshold=plan.threshold,
         account=changed(account, n=round(mass) if options.weights else sample.height),
         notes=tuple(notes),
         options=options,
@@ -179,7 +186,7 @@ def _set_up(
 
 
 def _solved(blank: Estimate, solution: Solution) -> Estimate:
-    coef = solution.coef if len(solution.coef) == 1 else solution.coef[1:] - solution.coef[0]
+    coef = against_baseline(solution.coef)
     return changed(
         blank, coef=coef, loglik=-float(solution.loss), converged=bool(solution.converged)
     )
@@ -204,14 +211,14 @@ def _by_likelihood(
             "the classes appear to be separated, so the figures are only where the search stopped."
         )
     elif not solution.converged:
-        obstacle = likelihood.NOT_CONVERGED
+        obstacle = NOT_CONVERGED
     if not obstacle:
         covariance = partitioned_covariance(problem, solution.coef, options.sandwich)
         if np.isfinite(covariance).all():
             note = "Standard errors are sandwich estimates (HC0), for the sampling weights."
             return changed(result, covariance=covariance), [note] * options.sandwich
-        obstacle = likelihood.COLLINEAR
-    return result, [f"{likelihood.NO_P} {obstacle}"]
+        obstacle = COLLINEAR
+    return result, [f"{NO_P} {obstacle}"]
 
 
 def _with_penalty(
@@ -227,7 +234,7 @@ def _with_penalty(
         blank, solve(replace(problem, penalty=penalty), Accuracy(standard_errors=True))
     )
     result = changed(result, method="penalized", strength=strength)
-    return result, estimation.penalty_notes(result, options, how)
+    return result, penalty_notes(result, options, how)
 
 
 def _split(options: FitOptions, position: int, held: bool, piece: Piece) -> Piece:
@@ -256,6 +263,6 @@ def _best_strength(problem: PartitionedProblem, unit: Penalty, options: FitOptio
 
 def _null_loglik(matrix: Partitioned, outcome: Outcome) -> float:
     if outcome.offset is None:
-        return float(matrix.totals @ np.log(matrix.totals / matrix.totals.sum()))
+        return estimation.shares_loglik(matrix.totals)
     null = PartitionedProblem(matrix.take_columns(np.empty(0, np.intp)))
     return -float(solve(null, Accuracy(standard_errors=True)).loss)

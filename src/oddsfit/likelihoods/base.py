@@ -2,7 +2,7 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -57,6 +57,18 @@ class Likelihood(ABC):
         weight, offset = (None if a is None else a[..., rows] for a in (self.weight, self.offset))
         Likelihood.__init__(other, self.y[rows], weight, offset)
         return other
+
+    def followed_by(self, others: Sequence["Likelihood"]) -> Self:
+        """These rows and then those of the others, which are of the same kind."""
+        whole, parts = copy.copy(self), [self, *others]
+        offsets = [part.offset for part in parts if part.offset is not None]
+        Likelihood.__init__(
+            whole,
+            np.concatenate([part.y for part in parts]),
+            np.concatenate([part.weights for part in parts]),
+            np.concatenate(offsets, axis=-1) if offsets else None,
+        )
+        return whole
 
     def slopes(self, scores: Floats) -> Floats:
         """The derivative of each row's loss in each of its scores (K, n), before the offset."""

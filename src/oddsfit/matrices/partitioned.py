@@ -29,8 +29,7 @@ class Piece(NamedTuple):
     @property
     def weights(self) -> Floats:
         """Of the rows; ones if there are none."""
-        weight = self.likelihood.weight
-        return np.ones(self.matrix.shape[0]) if weight is None else weight
+        return self.likelihood.weights
 
     def about(self, centre: Floats) -> "Piece":
         """With `centre` taken off the dense columns."""
@@ -56,15 +55,7 @@ class Piece(NamedTuple):
 
 def _joined(pieces: Sequence[Piece]) -> Piece:
     """The rows of samples, which all have weights."""
-    likelihoods = [piece.likelihood for piece in pieces]
-    whole = likelihoods[0].reweighted(None)
-    offsets = [each.offset for each in likelihoods if each.offset is not None]
-    Likelihood.__init__(
-        whole,
-        np.concatenate([each.y for each in likelihoods]),
-        np.concatenate([piece.weights for piece in pieces]),
-        np.concatenate(offsets, axis=-1) if offsets else None,
-    )
+    whole = pieces[0].likelihood.followed_by([piece.likelihood for piece in pieces[1:]])
     return Piece(_stacked([piece.matrix for piece in pieces]), whole)
 
 
@@ -87,9 +78,8 @@ class Spread(NamedTuple):
 
     mass: Floats
     mean: Floats
-    scatter: (
-        Floats  # about the mean: a sum of squares for each column, or of products for each pair
-    )
+    # about the mean: a sum of squares for each column, or of products for each pair
+    scatter: Floats
 
     @classmethod
     def of_columns(cls, piece: Piece) -> "Spread":

@@ -94,7 +94,7 @@ class PartitionedLoss(RowLoss):
             + (self.entries + self.rows) * _READ_ENTRY
             + self._scale * data.sample.matrix.pass_seconds(self.shape[0])
         )
-        pairs = max(self.shape[0] * (self.shape[0] - 1) // 2, 1)
+        pairs = costs.class_pairs(self.shape[0])
         self.fused = (
             self.shape[0] * self.shape[1] <= _FUSED_SIDE
             and pairs * self._gram_seconds(1, False) <= _FUSED_READS * self.pass_seconds
@@ -135,7 +135,7 @@ class PartitionedLoss(RowLoss):
         return Hessian(self.over(partial(_hessian, share, rough), add), 1 / share)
 
     def hessian_seconds(self, share: float, rough: bool) -> float:
-        pairs = max(self.shape[0] * (self.shape[0] - 1) // 2, 1)
+        pairs = costs.class_pairs(self.shape[0])
         seconds = self.pass_seconds + pairs * self._gram_seconds(share, rough)
         return costs.CALL if self.fused else seconds
 

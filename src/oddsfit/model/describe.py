@@ -8,11 +8,11 @@ import polars as pl
 from oddsfit.core.errors import InputError
 from oddsfit.core.files import atomic_path
 from oddsfit.core.progress import stage
-from oddsfit.model.rows import read_options
 from oddsfit.present.description import description_text
 from oddsfit.tables.days import as_moment
 from oddsfit.tables.description import Profile
 from oddsfit.tables.reading import read_table
+from oddsfit.tables.reading.options import read_options
 from oddsfit.tables.table import as_pandas
 from oddsfit.workflow.description import Overview, overview
 

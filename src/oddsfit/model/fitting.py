@@ -12,8 +12,9 @@ from oddsfit.core.progress import stage
 from oddsfit.large.files import Resources, may_be_large
 from oddsfit.model.file import read_model
 from oddsfit.model.model import Model
-from oddsfit.model.rows import READ_OPTIONS, read_whole
+from oddsfit.model.rows import read_whole
 from oddsfit.tables.reading import ReadOptions
+from oddsfit.tables.reading.options import READ_OPTIONS
 from oddsfit.workflow.plan import columns_to_read
 from oddsfit.workflow.run import run_fit
 

@@ -18,9 +18,10 @@ from oddsfit.large.evaluation import Tally
 from oddsfit.large.files import Resources, is_several
 from oddsfit.large.fitting import fit_partitions, unsupported
 from oddsfit.model.remarks import Remarks, holding, tell
-from oddsfit.model.rows import Reader, read_options
+from oddsfit.model.rows import Reader
 from oddsfit.tables.reading import ReadOptions
 from oddsfit.tables.reading.cells import Excerpt
+from oddsfit.tables.reading.options import read_options
 from oddsfit.workflow.fitted import Fitted
 from oddsfit.workflow.plan import columns_to_read
 

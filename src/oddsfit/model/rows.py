@@ -1,7 +1,7 @@
 """How a model reads a table: new rows to score, or its own training rows again."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -17,6 +17,7 @@ from oddsfit.solvers import Problem
 from oddsfit.tables.changes import count_changes
 from oddsfit.tables.reading import Kind, ReadOptions, read_table
 from oddsfit.tables.reading.cells import Excerpt
+from oddsfit.tables.reading.options import read_options
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.table import Table, as_pandas
 from oddsfit.validation.metrics import Predictions
@@ -26,15 +27,6 @@ from oddsfit.workflow.scoring import Scorer
 from oddsfit.workflow.splits import Splitter
 from oddsfit.workflow.training import Training
 from oddsfit.workflow.units import check_units
-
-READ_OPTIONS = tuple(each.name for each in fields(ReadOptions))
-
-
-def read_options(reading: Mapping[str, Any]) -> ReadOptions:
-    """Checked options for reading."""
-    for name in reading.keys() - READ_OPTIONS:
-        raise InputError(f'There is no option "{name}". Reading takes {", ".join(READ_OPTIONS)}.')
-    return ReadOptions(**reading)
 
 
 def read_whole(

@@ -14,7 +14,8 @@ from oddsfit.matrices import Dense
 from oddsfit.solvers import Accuracy, Problem, solve
 from oddsfit.tables.outcome import log_choices
 from oddsfit.tables.sample import Sample
-from oddsfit.workflow.likelihood import NO_P, by_likelihood
+from oddsfit.workflow.likelihood import by_likelihood
+from oddsfit.workflow.notes import NO_P, penalty_notes
 from oddsfit.workflow.plan import Plan
 from oddsfit.workflow.setup import Setup
 from oddsfit.workflow.tuning import choose_strength, penalized
@@ -57,17 +58,6 @@ def _with_penalty(
     return result, penalty_notes(result, options, how)
 
 
-def penalty_notes(result: Estimate, options: FitOptions, how: str) -> list[str]:
-    """What to say of a penalised estimate, whose strength was chosen `how`."""
-    notes = [f"The {options.penalty} penalty has strength {result.strength:.3g}, {how}."]
-    if zeros := int((~result.coef[:, 1:].any(axis=0)).sum()):
-        notes[0] += f" It sets {zeros:,} of {len(result.sd):,} terms to zero."
-    notes.append(f"{NO_P} a penalty shrinks coefficients on purpose, so the usual ones are wrong.")
-    if not result.converged:
-        notes.append("The fit did not converge. Try a greater --strength.")
-    return notes
-
-
 def _by_descent(setup: Setup, options: FitOptions) -> tuple[Estimate, list[str]]:
     from oddsfit.solvers.textbook.descent import Schedule, descend
 
@@ -103,8 +93,12 @@ def _null_loglik(plan: Plan, sample: Sample, problem: Problem) -> float:
         strata = sample.numbered(plan.outcome.strata)
         return -log_choices(np.bincount(strata), np.bincount(strata, problem.likelihood.y))
     if problem.likelihood.offset is None:
-        sizes = problem.likelihood.class_totals()
-        return float(sizes @ np.log(sizes / sizes.sum()))
+        return shares_loglik(problem.likelihood.class_totals())
     empty = Dense(np.empty((problem.matrix.shape[0], 0)))
     null = replace(problem, matrix=empty, intercept=True)
     return -float(solve(null, Accuracy(standard_errors=True)).loss)
+
+
+def shares_loglik(totals: Floats) -> float:
+    """The log-likelihood of giving every row each class's share of the weight."""
+    return float(totals @ np.log(totals / totals.sum()))

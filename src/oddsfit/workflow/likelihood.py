@@ -16,14 +16,11 @@ from oddsfit.inference.separation import Separation
 from oddsfit.solvers import Accuracy, Problem, solve
 from oddsfit.tables.sample import Sample
 from oddsfit.workflow.coefficients import Layout
+from oddsfit.workflow.notes import COLLINEAR, NO_P, NOT_CONVERGED, TOO_NARROW
 from oddsfit.workflow.plan import Plan
 from oddsfit.workflow.profiles import profiled
 from oddsfit.workflow.setup import MAX_INFERENCE_TERMS, Setup
 
-NO_P = "No p-values or intervals:"
-NOT_CONVERGED = "the fit did not converge. Try --penalty ridge."
-COLLINEAR = "the terms are too nearly collinear. Leave some out."
-TOO_NARROW = "the intervals are likely to be too narrow."
 # Past these, one step of Firth's method takes seconds, or 400 MB: coefficients, rows times their
 # square, and rows times the square of the classes.
 MAX_FIRTH_TERMS, MAX_FIRTH_WORK, MAX_FIRTH_ENTRIES = 500, 2e10, 5e7

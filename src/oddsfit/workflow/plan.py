@@ -27,6 +27,11 @@ class Plan:
     outcome: Outcome
     options: FitOptions
 
+    @property
+    def threshold(self) -> float | None:
+        """The cut-off for two classes, unless costs choose one."""
+        return (self.options.threshold or 0.5) if self.outcome.binary else None
+
 
 def columns_to_read(options: FitOptions, header: Sequence[str]) -> list[str]:
     """The columns that a fit may use: a bad cell in any other must not stop it.

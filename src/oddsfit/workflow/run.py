@@ -9,29 +9,26 @@ from msgspec.structs import replace as changed
 
 from oddsfit.core.errors import InputError
 from oddsfit.core.findings import Findings
-from oddsfit.core.options import DEFAULT_LEVEL, FitOptions, flag
+from oddsfit.core.options import FitOptions
 from oddsfit.core.progress import stage
 from oddsfit.core.threads import workers
-from oddsfit.core.words import listed
-from oddsfit.tables.changes import count_changes, worded
-from oddsfit.tables.design import Design
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.specification import Specification
 from oddsfit.tables.table import Table
-from oddsfit.validation.metrics import Predictions, cheapest_threshold
+from oddsfit.validation.metrics import cheapest_threshold
 from oddsfit.workflow.bootstrap import optimism
 from oddsfit.workflow.contrasts import Comparison, contrasts
+from oddsfit.workflow.cross_validation import predict_out_of_fold
 from oddsfit.workflow.estimation import estimate
 from oddsfit.workflow.fitted import Fitted
-from oddsfit.workflow.likelihood import NO_P, NeedsRidgeError
+from oddsfit.workflow.likelihood import NeedsRidgeError
 from oddsfit.workflow.margins import margins
+from oddsfit.workflow.notes import cleaning_notes, without_intervals
 from oddsfit.workflow.plan import Plan, make_plan, needed_complete, specify, usable_rows
 from oddsfit.workflow.scoring import Scorer, assess
 from oddsfit.workflow.setup import learn_steps, set_up
 from oddsfit.workflow.splits import Splitter
 from oddsfit.workflow.training import Training
-
-FILLED_IN = "The intervals and p-values ignore that values were filled in."
 
 
 def run_fit(table: Table, options: FitOptions) -> Fitted:
@@ -39,8 +36,13 @@ def run_fit(table: Table, options: FitOptions) -> Fitted:
     specification, left_out = specify(table, options)
     with stage("Fitting"), workers:
         fitted = _fit(table, specification, options)
+    return with_table_notes(fitted, table, left_out)
+
+
+def with_table_notes(fitted: Fitted, table: Table, left_out: dict[str, str]) -> Fitted:
+    """With what reading did to the model's columns, and why others were left out."""
     account = changed(fitted.account, columns_left_out=left_out)
-    read = table.notes_for([specification.target, *fitted.kinds])
+    read = table.notes_for([fitted.outcome.target, *fitted.kinds])
     return changed(fitted, account=account, notes=read + fitted.notes)
 
 
@@ -76,7 +78,7 @@ def _fit(table: Table, specification: Specification, options: FitOptions) -> Fit
     del setup  # Its matrix is not needed while the folds build theirs.
     notes += cleaning_notes(design, training, options, result.covariance is not None) + remarks
 
-    threshold = (options.threshold or 0.5) if plan.outcome.binary else None
+    threshold = plan.threshold
     out_of_fold = None
     if options.cv or options.cost_fp:
         out_of_fold = predict_out_of_fold(plan, training)
@@ -118,34 +120,6 @@ def _findings(plan: Plan, training: Training) -> Findings:
     )
 
 
-def without_intervals(options: FitOptions, notes: list[str]) -> list[str]:
-    """Refuse the options that a fit without standard errors would leave without effect."""
-    tested = options.cv or options.test_size or options.cost_fp
-    split = tested or options.bootstrap or (options.penalized and options.strength is None)
-    idle = {
-        "ci": options.ci,
-        "robust": options.robust,
-        "lr_tests": options.lr_tests,
-        "level": options.level != DEFAULT_LEVEL and not (tested or options.diagnostics),
-        "cluster": options.cluster and not split,
-    }
-    for name in filter(idle.get, idle):
-        why = next(note for note in notes if note.startswith(NO_P))
-        raise InputError(f"{flag(name)} cannot be applied. {why}")
-    return ["--cluster serves only to keep clusters whole in splits."] if options.cluster else []
-
-
-def predict_out_of_fold(plan: Plan, sample: Sample) -> Predictions:
-    """Each row's prediction by a model whose every step, tuning too, was learned without it."""
-    inner, parts = replace(plan, options=replace(plan.options, cv=None)), []
-    splitter = Splitter(sample, plan.outcome, plan.options)
-    for training, held in splitter.cross_validation("Cross-validating"):
-        setup = set_up(inner, training)
-        result, _ = estimate(inner, training, setup, inference=False)
-        parts.append(Scorer.of(setup.design, plan.outcome, held).predictions(result.coef))
-    return Predictions.joined(parts)
-
-
 def with_ridge(
     fit: Callable[[FitOptions], Fitted],
     options: FitOptions,
@@ -164,21 +138,3 @@ def _cases(sample: Sample, options: FitOptions) -> int:
     if options.weights is None:
         return sample.height
     return int(sample.rows.select(pl.col(options.weights).cast(float).sum()).collect().item())
-
-
-def cleaning_notes(
-    design: Design, sample: Sample, options: FitOptions, intervals: bool
-) -> list[str]:
-    """What the steps did to the training rows."""
-    notes = worded(count_changes(design, sample)) if options.fills or options.outliers else []
-    if options.fills and notes and notes[0].startswith("Filled missing"):
-        rule = {"regression": "a regression on the other numbers", "interpolate": "interpolation"}
-        method = options.missing or "median"
-        notes[0] += f" Numbers get {rule.get(method, f'the {method}')}, and levels the commonest."
-        if intervals:
-            notes.append(FILLED_IN)
-    if dates := [name for name, number in design.by_name.numbers.items() if number.date]:
-        notes.append(f"Dates count in days since 1970: {listed(dates)}.")
-    if options.standardize:
-        notes.append("Coefficients of numbers are per standard deviation, about their means.")
-    return notes

@@ -28,8 +28,6 @@ from oddsfit.tables.table import Origin, Table, unknown_column
 __all__ = ["Conventions", "Kind", "ReadOptions", "is_parquet", "open_content", "read_table"]
 
 _NO_OPTIONS, _NO_CONVENTIONS = ReadOptions(), Conventions()
-# A zip archive (xlsx, ods), and Microsoft's older container (xls).
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OF_TEXT = ("encoding", "separator")
 
 
@@ -119,7 +117,7 @@ def is_parquet(start: bytes) -> bool:
 def open_content(loaded: content.Content, name: str, options: ReadOptions) -> Source:
     """A file, in the format that its content shows."""
     start = content.first_bytes(loaded, 5)
-    if start.startswith(_WORKBOOK_STARTS):
+    if start.startswith(content.WORKBOOK_STARTS):
         from oddsfit.tables.reading.workbook import open_workbook
 
         _refuse(options, f"{name} is a workbook", *_OF_TEXT)

@@ -17,6 +17,9 @@ from oddsfit.tables.reading import limits
 # A plain file stays on disk for Polars to read. Anything else is held in memory.
 Content = Path | bytes
 
+GZIP_START = b"\x1f\x8b"
+# A zip archive (xlsx, ods), and Microsoft's older container (xls).
+WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # Small enough to stay in cache.
 _BLOCK = 1 << 16
 
@@ -33,7 +36,7 @@ def load(path: str, name: str) -> Content:
         elif not file.is_file():
             with reader(content) as pipe:
                 content = _drain(pipe, name, limits.MAX_UNPACKED)
-        if first_bytes(content, 2) == b"\x1f\x8b":
+        if first_bytes(content, 2) == GZIP_START:
             with reader(content) as packed, gzip.open(packed) as stream:
                 content = _drain(stream, name, size(content))
     except FileNotFoundError:

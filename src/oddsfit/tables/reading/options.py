@@ -1,13 +1,14 @@
 """What a user can say about a file, and what a saved model remembers about its training file."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 from numbers import Integral
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from oddsfit.core.errors import InputError
+from oddsfit.tables.reading import Kind, ReadOptions
 
 Kind = Literal["number", "text", "date"]
 
@@ -116,3 +117,13 @@ def _parsed(marks: Iterable[str], parse: Callable[[str], T]) -> list[T]:
 
 def _not_one_of(option: str, given: object, expected: str) -> InputError:
     return InputError(f'--{option} is "{given}". Give {expected}.')
+
+
+READ_OPTIONS = tuple(each.name for each in fields(ReadOptions))
+
+
+def read_options(reading: Mapping[str, Any]) -> ReadOptions:
+    """Checked options for reading."""
+    for name in reading.keys() - READ_OPTIONS:
+        raise InputError(f'There is no option "{name}". Reading takes {", ".join(READ_OPTIONS)}.')
+    return ReadOptions(**reading)
