@@ -13,8 +13,8 @@ import numpy as np
 from benchmarks import data, peers
 from benchmarks.timing import CORES, GAP, best_time, fastest_peer, isolated, row
 from oddsfit import LogisticRegression
-from oddsfit.estimators.training import Training
-from oddsfit.matrices import MatrixLoss
+from oddsfit.estimators.arguments.training import Training
+from oddsfit.losses import MatrixLoss
 from oddsfit.solvers import Penalty, solve
 from tests.oracle import objective
 

@@ -119,7 +119,7 @@ def on_cluster(paths):
     from distributed import Client, LocalCluster
 
     import oddsfit
-    from oddsfit.core.cluster import OnDask
+    from oddsfit.core.partitions.cluster import OnDask
 
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
     with LocalCluster(n_workers=2, **options) as cluster, Client(cluster):

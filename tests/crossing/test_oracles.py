@@ -11,7 +11,7 @@ from sklearn.metrics import log_loss
 
 import oddsfit
 from oddsfit.core.options import FitOptions
-from oddsfit.workflow.splits import Splitter
+from oddsfit.workflow.resampling.splits import Splitter
 from tests.crossing.cases import as_pandas, seeds, table
 from tests.loans import chances
 

@@ -19,10 +19,10 @@ from oddsfit import (
     SeparationWarning,
     logistic_path,
 )
-from oddsfit.core import memory
 from oddsfit.core.errors import InputError
-from oddsfit.estimators import blocks
-from oddsfit.matrices import partitioned_loss
+from oddsfit.core.partitions import memory
+from oddsfit.estimators.arguments import blocks
+from oddsfit.losses import partitioned as partitioned_loss
 from oddsfit.solvers.curvature import choice
 
 CHUNKS = (700, 0, 1, 1299, 1000)

@@ -14,10 +14,10 @@ from oddsfit.inference.maximum import conditional, firth, ordinal, ordinary
 from oddsfit.inference.profile import Profile
 from oddsfit.likelihoods import Binomial, Multinomial
 from oddsfit.likelihoods.conditional import within_strata
+from oddsfit.losses.conditional import ConditionalLoss
+from oddsfit.losses.identified import BaselineLoss
+from oddsfit.losses.ordinal import OrdinalLoss
 from oddsfit.matrices import Dense
-from oddsfit.matrices.conditional import ConditionalLoss
-from oddsfit.matrices.identified import BaselineLoss
-from oddsfit.matrices.ordinal import OrdinalLoss
 from oddsfit.solvers import Problem
 from oddsfit.solvers.firth import FirthLoss
 

@@ -12,7 +12,7 @@ from polars.testing import assert_frame_equal
 import oddsfit
 from oddsfit import LogisticRegression
 from oddsfit.core.errors import InputError
-from oddsfit.matrices.partitioned_loss import PartitionedLoss
+from oddsfit.losses.partitioned import PartitionedLoss
 
 
 @pytest.fixture(scope="module")

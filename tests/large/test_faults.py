@@ -10,9 +10,9 @@ import pytest
 
 import oddsfit
 from oddsfit.cli import main
-from oddsfit.core import cluster
 from oddsfit.core.errors import InputError
-from oddsfit.core.partitions import Local
+from oddsfit.core.partitions import cluster
+from oddsfit.core.partitions.base import Local
 
 
 @pytest.fixture(params=["memory", "partitions"])

@@ -15,9 +15,9 @@ from polars.testing import assert_frame_equal
 import oddsfit
 from benchmarks.data import correlated
 from oddsfit.cli import main
-from oddsfit.core import memory
 from oddsfit.core.errors import InputError
 from oddsfit.core.options import FitOptions
+from oddsfit.core.partitions import memory
 from oddsfit.large import budget, files
 from oddsfit.large.fitting import SUPPORTED, unsupported
 from oddsfit.tables.reading import delimited

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from oddsfit.core.partitions import Local
+from oddsfit.core.partitions.base import Local
 from oddsfit.large import summaries
 from oddsfit.large.sample import PartitionedSample
 from oddsfit.tables.reading import read_table

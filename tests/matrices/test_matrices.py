@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import sparse
 
-from oddsfit.matrices import Dense, MatrixLoss, Sparse
+from oddsfit.losses import MatrixLoss
+from oddsfit.matrices import Dense, Sparse
 from tests.oracle import likelihood, loss_and_gradient, mixed_table, with_ones
 
 STORAGES = ["rows", "columns", "single", "sparse", "coded"]

@@ -13,10 +13,10 @@ from numpy.testing import assert_allclose
 import oddsfit
 from oddsfit import InputError
 from oddsfit.cli import main
-from oddsfit.workflow import likelihood, profiles
-from oddsfit.workflow.bootstrap import resamples
-from oddsfit.workflow.plan import Plan
-from oddsfit.workflow.splits import Splitter
+from oddsfit.workflow.fitting import likelihood, profiles
+from oddsfit.workflow.fitting.plan import Plan
+from oddsfit.workflow.resampling.bootstrap import resamples
+from oddsfit.workflow.resampling.splits import Splitter
 from tests.reference import load
 
 BIRTHS, BACTERIA, ENDOMETRIAL, ESOPH, HOUSING, INFERT, WOMEN = (

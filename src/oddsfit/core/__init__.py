@@ -1,1 +1,1 @@
-"""Errors, warnings, records and the plumbing of compiled kernels."""
+"""Errors, options, records, and the plumbing of kernels, threads and partitions."""

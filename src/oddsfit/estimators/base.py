@@ -12,8 +12,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from oddsfit.core.arrays import Floats
-from oddsfit.estimators.blocks import accuracy, by_blocks, is_partitioned
-from oddsfit.estimators.inputs import new_features, non_finite, offsets
+from oddsfit.estimators.arguments.blocks import accuracy, by_blocks, is_partitioned
+from oddsfit.estimators.arguments.inputs import new_features, non_finite, offsets
 from oddsfit.likelihoods import probabilities
 from oddsfit.matrices import as_matrix
 

@@ -13,8 +13,8 @@ from oddsfit.inference.partitioned import partitioned_covariance
 from oddsfit.inference.robust import sandwich
 from oddsfit.inference.wald import wald
 from oddsfit.likelihoods.links import against_baseline
+from oddsfit.losses.identified import BaselineLoss
 from oddsfit.matrices import costs
-from oddsfit.matrices.identified import BaselineLoss
 from oddsfit.solvers import AnyProblem, PartitionedProblem, Solution
 
 # `fit` works out the covariance if it takes less than about this, and has at most this order.

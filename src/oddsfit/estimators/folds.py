@@ -14,12 +14,12 @@ from sklearn.utils.metadata_routing import get_routing_for_object
 
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.errors import InputError
-from oddsfit.core.partitions import Partitions
+from oddsfit.core.partitions.base import Partitions
+from oddsfit.estimators.arguments.partitioned import Block, PartitionedTraining, piece_of
+from oddsfit.estimators.arguments.training import Training
 from oddsfit.estimators.logistic import LogisticRegression
-from oddsfit.estimators.partitioned import Block, PartitionedTraining, piece_of
-from oddsfit.estimators.training import Training
 from oddsfit.likelihoods import Likelihood
-from oddsfit.matrices.partitioned import Partitioned, Piece
+from oddsfit.losses.pieces import Partitioned, Piece
 from oddsfit.solvers import PartitionedProblem, Problem
 
 # Scores for several values of C share a pass over X, up to this many a row.

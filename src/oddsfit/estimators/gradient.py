@@ -9,10 +9,10 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_random_state
 
 from oddsfit.core.arrays import Floats
-from oddsfit.estimators import parameters
+from oddsfit.estimators.arguments import parameters
+from oddsfit.estimators.arguments.blocks import refuse_dask
+from oddsfit.estimators.arguments.training import Training
 from oddsfit.estimators.base import LinearClassifier
-from oddsfit.estimators.blocks import refuse_dask
-from oddsfit.estimators.training import Training
 from oddsfit.solvers import Penalty, Problem
 from oddsfit.solvers.textbook.descent import Schedule, descend
 

@@ -11,9 +11,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import InputError
-from oddsfit.estimators import parameters
+from oddsfit.estimators.arguments import parameters
+from oddsfit.estimators.arguments.blocks import empty_like, is_partitioned
+from oddsfit.estimators.arguments.inputs import new_features
+from oddsfit.estimators.arguments.partitioned import PartitionedTraining, check_training
+from oddsfit.estimators.arguments.training import Training
 from oddsfit.estimators.base import LinearClassifier
-from oddsfit.estimators.blocks import empty_like, is_partitioned
 from oddsfit.estimators.coefficients import (
     MOST_COEFFICIENTS,
     NO_OPTIMUM,
@@ -23,9 +26,6 @@ from oddsfit.estimators.coefficients import (
     obstacle_to_table,
 )
 from oddsfit.estimators.convergence import warn_unless_optimal
-from oddsfit.estimators.inputs import new_features
-from oddsfit.estimators.partitioned import PartitionedTraining, check_training
-from oddsfit.estimators.training import Training
 from oddsfit.solvers import Accuracy, AnyProblem, Solution, solve
 
 # A fit ends within 1e-6 of the least loss, so the same data give a loss this close to it.

@@ -8,14 +8,14 @@ from sklearn.metrics import get_scorer
 
 from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import InputError
-from oddsfit.core.lazy import is_dask
-from oddsfit.estimators import parameters
+from oddsfit.core.partitions.lazy import is_dask
+from oddsfit.estimators.arguments import parameters
+from oddsfit.estimators.arguments.partitioned import PartitionedTraining
+from oddsfit.estimators.arguments.training import Training
 from oddsfit.estimators.base import LinearClassifier
 from oddsfit.estimators.convergence import warn_unless_optimal
 from oddsfit.estimators.folds import Fold, PartitionedFold, split, split_partitions
-from oddsfit.estimators.partitioned import PartitionedTraining
 from oddsfit.estimators.path import grid, walk
-from oddsfit.estimators.training import Training
 from oddsfit.solvers import solve
 
 _RULES = parameters.SHARED_RULES | {

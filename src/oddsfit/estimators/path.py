@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import InputError
-from oddsfit.estimators import parameters
+from oddsfit.estimators.arguments import parameters
+from oddsfit.estimators.arguments.partitioned import check_training
 from oddsfit.estimators.convergence import warn_unless_optimal
 from oddsfit.estimators.logistic import LogisticRegression
-from oddsfit.estimators.partitioned import check_training
 from oddsfit.solvers import Accuracy, AnyProblem, Solution, solve_path, strength_range
 
 

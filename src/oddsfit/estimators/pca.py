@@ -15,9 +15,9 @@ from sklearn.utils.validation import (
 
 from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import InputError
-from oddsfit.core.history import Ascent, kept_steps
-from oddsfit.estimators.blocks import refuse_dask
-from oddsfit.estimators.parameters import NOT_NEGATIVE, Rule, check_parameters
+from oddsfit.core.records.history import Ascent, kept_steps
+from oddsfit.estimators.arguments.blocks import refuse_dask
+from oddsfit.estimators.arguments.parameters import NOT_NEGATIVE, Rule, check_parameters
 from oddsfit.solvers.textbook.ascent import Climb, principal_directions, spread
 from oddsfit.solvers.textbook.descent import is_count, is_rate
 

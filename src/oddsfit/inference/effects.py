@@ -10,8 +10,8 @@ from scipy.special import expit
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.inference.wald import critical_value
 from oddsfit.likelihoods.links import Link
+from oddsfit.losses.identified import quadratic_forms
 from oddsfit.matrices import Matrix
-from oddsfit.matrices.identified import quadratic_forms
 
 _TINY = np.finfo(np.float64).tiny
 # Entries of the rows' score covariances that are held at a time.

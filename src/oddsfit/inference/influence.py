@@ -8,7 +8,7 @@ import numpy as np
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.inference.maximum import Maximum
 from oddsfit.likelihoods import probabilities
-from oddsfit.matrices.identified import BaselineLoss
+from oddsfit.losses.identified import BaselineLoss
 
 
 class Influence(NamedTuple):

@@ -10,10 +10,10 @@ from oddsfit.core.threads import workers
 from oddsfit.inference.covariance import invert
 from oddsfit.inference.separation import SUSPECTED, Separation, find_separation, separation
 from oddsfit.likelihoods import Binomial
+from oddsfit.losses.conditional import ConditionalLoss
+from oddsfit.losses.identified import BaselineLoss, Identified
+from oddsfit.losses.ordinal import OrdinalLoss
 from oddsfit.matrices import Dense
-from oddsfit.matrices.conditional import ConditionalLoss
-from oddsfit.matrices.identified import BaselineLoss, Identified
-from oddsfit.matrices.ordinal import OrdinalLoss
 from oddsfit.solvers import Accuracy, Problem, Solution, solve
 from oddsfit.solvers.firth import FirthLoss, solve_firth
 from oddsfit.solvers.newton import Newton

@@ -9,9 +9,9 @@ from oddsfit.core.arrays import Floats
 from oddsfit.inference.covariance import invert, uncentre
 from oddsfit.inference.maximum import Maximum
 from oddsfit.inference.robust import outer_products
-from oddsfit.matrices import MatrixLoss
+from oddsfit.losses import MatrixLoss
+from oddsfit.losses.identified import BaselineLoss
 from oddsfit.matrices.base import recentred
-from oddsfit.matrices.identified import BaselineLoss
 from oddsfit.solvers.problem import PartitionedProblem
 
 # No row's curvature, and so no variance, changes by a greater share than its score moves.

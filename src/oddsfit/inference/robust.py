@@ -10,7 +10,7 @@ import numpy as np
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.inference.influence import influence
 from oddsfit.inference.maximum import Maximum
-from oddsfit.matrices.identified import BaselineLoss
+from oddsfit.losses.identified import BaselineLoss
 
 Kind = Literal["HC0", "HC1", "HC3"]
 

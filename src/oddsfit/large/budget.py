@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from oddsfit.core import memory
 from oddsfit.core.errors import InputError
+from oddsfit.core.partitions import memory
 from oddsfit.core.threads import workers
 from oddsfit.large.files import Resources
 

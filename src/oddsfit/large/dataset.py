@@ -9,10 +9,10 @@ from typing import Any, TypeAlias
 
 import polars as pl
 
-from oddsfit.core.cluster import OnDask, active_client
 from oddsfit.core.errors import AmbiguousError, InputError, NoRowsError
-from oddsfit.core.lazy import is_dask
-from oddsfit.core.partitions import Local, Partitions
+from oddsfit.core.partitions.base import Local, Partitions
+from oddsfit.core.partitions.cluster import OnDask, active_client
+from oddsfit.core.partitions.lazy import is_dask
 from oddsfit.core.words import quoted
 from oddsfit.large.budget import Budget
 from oddsfit.large.census import Census, few_notes

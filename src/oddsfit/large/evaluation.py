@@ -7,10 +7,10 @@ import polars as pl
 from msgspec.structs import replace
 
 from oddsfit.core.arrays import Floats, Indices
-from oddsfit.core.results import Metrics
+from oddsfit.core.records.results import Metrics
 from oddsfit.validation.metrics import Predictions, decide
 from oddsfit.workflow.fitted import Fitted
-from oddsfit.workflow.scoring import assess
+from oddsfit.workflow.scoring.scorer import assess
 
 # Bins to a unit of log-odds. Only rows in one bin count as tied.
 BINS = 2048

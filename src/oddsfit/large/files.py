@@ -10,8 +10,8 @@ from urllib.parse import unquote
 
 from oddsfit.core.errors import InputError
 from oddsfit.core.files import expanded
-from oddsfit.core.lazy import is_dask
-from oddsfit.core.memory import parse_size
+from oddsfit.core.partitions.lazy import is_dask
+from oddsfit.core.partitions.memory import parse_size
 from oddsfit.core.words import listed
 
 # A file this small fits in any memory, however well it is packed.

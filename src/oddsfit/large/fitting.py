@@ -12,8 +12,8 @@ from msgspec.structs import replace as changed
 
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.options import FitOptions, flag
-from oddsfit.core.partitions import Partitions
-from oddsfit.core.results import Account, Estimate
+from oddsfit.core.partitions.base import Partitions
+from oddsfit.core.records.results import Account, Estimate
 from oddsfit.core.threads import workers
 from oddsfit.inference.covariance import aliased_in_gram
 from oddsfit.inference.partitioned import partitioned_covariance
@@ -23,17 +23,18 @@ from oddsfit.large.parts import Part
 from oddsfit.large.sample import PartitionedSample, samples
 from oddsfit.likelihoods import Binomial
 from oddsfit.likelihoods.links import against_baseline
+from oddsfit.losses.pieces import Partitioned, Piece, Spread
 from oddsfit.matrices import Dense
-from oddsfit.matrices.partitioned import Partitioned, Piece, Spread
 from oddsfit.solvers import Accuracy, PartitionedProblem, Penalty, Solution, solve, solve_path
-from oddsfit.tables.design import Design
-from oddsfit.tables.outcome import Outcome
+from oddsfit.tables.formulas.specification import Specification
 from oddsfit.tables.sample import Sample
-from oddsfit.tables.specification import Specification
+from oddsfit.tables.steps.design import Design
+from oddsfit.tables.steps.outcome import Outcome
 from oddsfit.tables.table import Table
-from oddsfit.workflow import estimation, likelihood, run, setup, tuning
+from oddsfit.workflow import run
 from oddsfit.workflow.fitted import Fitted
-from oddsfit.workflow.notes import (
+from oddsfit.workflow.fitting import estimation, likelihood, setup, tuning
+from oddsfit.workflow.fitting.notes import (
     COLLINEAR,
     NO_P,
     NOT_CONVERGED,
@@ -41,7 +42,7 @@ from oddsfit.workflow.notes import (
     penalty_notes,
     without_intervals,
 )
-from oddsfit.workflow.plan import (
+from oddsfit.workflow.fitting.plan import (
     Plan,
     columns_to_read,
     make_plan,

@@ -9,13 +9,13 @@ from typing import Any, NoReturn
 import polars as pl
 
 from oddsfit.core.errors import InputError
-from oddsfit.core.partitions import Partitions
+from oddsfit.core.partitions.base import Partitions
 from oddsfit.large import summaries
 from oddsfit.large.parts import Part
 from oddsfit.large.summaries import Probe, Summary
 from oddsfit.tables.aggregates import Aggregates
-from oddsfit.tables.design import MAX_LEVELS
 from oddsfit.tables.sample import ROW, Sample
+from oddsfit.tables.steps.design import MAX_LEVELS
 from oddsfit.tables.table import Table
 
 

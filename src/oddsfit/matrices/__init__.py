@@ -6,7 +6,6 @@ import numpy as np
 
 from oddsfit.matrices.base import Evaluation, Matrix, Moments
 from oddsfit.matrices.dense import Dense
-from oddsfit.matrices.loss import Hessian, Loss, MatrixLoss, RowLoss
 from oddsfit.matrices.sparse import Sparse
 from oddsfit.matrices.stacked import Categorical, Stacked
 
@@ -14,12 +13,8 @@ __all__ = [
     "Categorical",
     "Dense",
     "Evaluation",
-    "Hessian",
-    "Loss",
     "Matrix",
-    "MatrixLoss",
     "Moments",
-    "RowLoss",
     "Sparse",
     "Stacked",
     "as_matrix",

@@ -7,13 +7,13 @@ import msgspec
 import polars as pl
 
 from oddsfit.core.errors import InputError
-from oddsfit.core.findings import Diagnostics, Findings
-from oddsfit.model.rows import Reader
+from oddsfit.core.records.findings import Diagnostics, Findings
+from oddsfit.model.reader import Reader
 from oddsfit.tables.sample import ROW
 from oddsfit.tables.table import as_pandas
 from oddsfit.validation.calibration import calibration_groups
-from oddsfit.workflow.contrasts import Comparison, contrasts
-from oddsfit.workflow.margins import margins
+from oddsfit.workflow.analyses.contrasts import Comparison, contrasts
+from oddsfit.workflow.analyses.margins import margins
 
 
 class Analyses(Reader):

@@ -6,16 +6,16 @@ from functools import partial
 from typing import Any
 
 from oddsfit.core.errors import InputError
-from oddsfit.core.lazy import is_dask
 from oddsfit.core.options import FitOptions
+from oddsfit.core.partitions.lazy import is_dask
 from oddsfit.core.progress import stage
 from oddsfit.large.files import Resources, may_be_large
 from oddsfit.model.file import read_model
 from oddsfit.model.model import Model
-from oddsfit.model.rows import read_whole
+from oddsfit.model.reader import read_whole
 from oddsfit.tables.reading import ReadOptions
 from oddsfit.tables.reading.options import READ_OPTIONS
-from oddsfit.workflow.plan import columns_to_read
+from oddsfit.workflow.fitting.plan import columns_to_read
 from oddsfit.workflow.run import run_fit
 
 

@@ -9,7 +9,7 @@ import polars as pl
 from oddsfit.core.errors import InputError
 from oddsfit.core.options import FitOptions
 from oddsfit.core.progress import stage
-from oddsfit.core.results import Method, Metrics
+from oddsfit.core.records.results import Method, Metrics
 from oddsfit.large.files import Resources, may_be_large
 from oddsfit.model.analyses import Analyses
 from oddsfit.model.file import write_model
@@ -20,8 +20,8 @@ from oddsfit.present.summary import left_out, summary_text
 from oddsfit.tables.sample import Sample
 from oddsfit.validation.metrics import decide
 from oddsfit.workflow.coefficients import coefficient_table
-from oddsfit.workflow.reasons import main_reasons
-from oddsfit.workflow.scoring import assess
+from oddsfit.workflow.scoring.reasons import main_reasons
+from oddsfit.workflow.scoring.scorer import assess
 
 
 class Model(Analyses):

@@ -8,22 +8,22 @@ from typing import Any, TypeVar
 
 import polars as pl
 
-from oddsfit.core.cluster import active_client, connected
 from oddsfit.core.errors import InputError, NoRowsError
 from oddsfit.core.options import FitOptions
-from oddsfit.core.results import Metrics
+from oddsfit.core.partitions.cluster import active_client, connected
+from oddsfit.core.records.results import Metrics
 from oddsfit.large.census import few_notes
 from oddsfit.large.dataset import Dataset, in_order
 from oddsfit.large.evaluation import Tally
 from oddsfit.large.files import Resources, is_several
 from oddsfit.large.fitting import fit_partitions, unsupported
+from oddsfit.model.reader import Reader
 from oddsfit.model.remarks import Remarks, holding, tell
-from oddsfit.model.rows import Reader
 from oddsfit.tables.reading import ReadOptions
 from oddsfit.tables.reading.cells import Excerpt
 from oddsfit.tables.reading.options import read_options
 from oddsfit.workflow.fitted import Fitted
-from oddsfit.workflow.plan import columns_to_read
+from oddsfit.workflow.fitting.plan import columns_to_read
 
 Result = TypeVar("Result")
 

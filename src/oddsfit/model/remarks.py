@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 from oddsfit.core.words import plural, printable
-from oddsfit.tables.changes import Changes, worded
+from oddsfit.tables.steps.changes import Changes, worded
 
 # With no handler set up, Python prints these notes on standard error.
 _log = logging.getLogger("oddsfit")

@@ -8,7 +8,7 @@ import numpy as np
 from oddsfit.core.arrays import Floats
 from oddsfit.present.figures import comparison, limits, odds_ratio, percent, value_of
 from oddsfit.present.scales import Scale, percent_scale, predictor_scale, ratio_scale
-from oddsfit.tables.outcome import Outcome
+from oddsfit.tables.steps.outcome import Outcome
 from oddsfit.workflow.report.records import Association, Curves, Effect, Interval, Trace
 
 

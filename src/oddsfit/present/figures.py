@@ -2,7 +2,7 @@
 
 import math
 
-from oddsfit.core.results import Label
+from oddsfit.core.records.results import Label
 from oddsfit.present.text import beyond_reading
 from oddsfit.tables.days import as_moment
 from oddsfit.workflow.report.predictors import CALENDAR_STEPS

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 import polars as pl
 
-from oddsfit.core.findings import Diagnostics, Findings
+from oddsfit.core.records.findings import Diagnostics, Findings
 from oddsfit.present.text import MAX_ROWS, aligned, beyond_reading
 
 _LABELS = ("class", "term", "column", "change", "contrast", "measure", "model", "row")

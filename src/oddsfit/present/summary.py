@@ -2,11 +2,11 @@
 
 import polars as pl
 
-from oddsfit.core.results import Account, Metrics
+from oddsfit.core.records.results import Account, Metrics
 from oddsfit.core.words import counts_by_name, listed, plural, printable
 from oddsfit.present.findings import coefficient_cells, findings_parts
 from oddsfit.present.text import MAX_ROWS, aligned, paragraphs
-from oddsfit.tables.outcome import Outcome
+from oddsfit.tables.steps.outcome import Outcome
 from oddsfit.workflow.fitted import Fitted
 
 _METHODS = {

@@ -7,7 +7,8 @@ import numpy as np
 
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.threads import workers
-from oddsfit.matrices import RowLoss, Sparse
+from oddsfit.losses import RowLoss
+from oddsfit.matrices import Sparse
 from oddsfit.matrices.base import recentred
 from oddsfit.solvers import row_space
 from oddsfit.solvers.curvature.choice import hessian_is_cheap

@@ -12,8 +12,9 @@ from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import InputError
 from oddsfit.core.threads import workers
 from oddsfit.likelihoods.links import BaselineLink
-from oddsfit.matrices import Evaluation, Hessian
-from oddsfit.matrices.identified import BaselineLoss
+from oddsfit.losses import Hessian
+from oddsfit.losses.identified import BaselineLoss
+from oddsfit.matrices import Evaluation
 from oddsfit.solvers.factor import cholesky
 from oddsfit.solvers.quasi_newton import QuasiNewton
 

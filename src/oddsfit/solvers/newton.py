@@ -6,7 +6,7 @@ import numpy as np
 
 from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import NonFiniteError
-from oddsfit.matrices import Loss
+from oddsfit.losses import Loss
 from oddsfit.solvers.curvature.choice import choose_curvature
 from oddsfit.solvers.curvature.steps import Curvature, Point, Step
 from oddsfit.solvers.problem import Accuracy, Solution

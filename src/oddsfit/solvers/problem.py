@@ -7,9 +7,10 @@ import numpy as np
 
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.likelihoods import Likelihood
-from oddsfit.matrices import Matrix, MatrixLoss, Moments
-from oddsfit.matrices.partitioned import Partitioned
-from oddsfit.matrices.partitioned_loss import PartitionedLoss
+from oddsfit.losses import MatrixLoss
+from oddsfit.losses.partitioned import PartitionedLoss
+from oddsfit.losses.pieces import Partitioned
+from oddsfit.matrices import Matrix, Moments
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from oddsfit.core.arrays import Floats
-from oddsfit.matrices import Loss
+from oddsfit.losses import Loss
 from oddsfit.solvers.factor import root_of_inverse
 from oddsfit.solvers.stopping import ARMIJO
 

@@ -12,7 +12,8 @@ from scipy.linalg import lapack, solve_triangular
 
 from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import NonFiniteError
-from oddsfit.matrices import Dense, Loss, MatrixLoss
+from oddsfit.losses import Loss, MatrixLoss
+from oddsfit.matrices import Dense
 from oddsfit.solvers.newton import Newton
 from oddsfit.solvers.problem import Accuracy, Penalty, Solution
 from oddsfit.solvers.terms import Terms

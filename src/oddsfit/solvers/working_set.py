@@ -7,7 +7,7 @@ import numpy as np
 
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.errors import NonFiniteError
-from oddsfit.matrices import RowLoss
+from oddsfit.losses import RowLoss
 from oddsfit.solvers.newton import Newton
 from oddsfit.solvers.problem import Accuracy, Solution
 from oddsfit.solvers.terms import Terms

@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from oddsfit.core.arrays import Floats, Indices
-from oddsfit.tables.cleaning import FENCE
 from oddsfit.tables.days import as_number
 from oddsfit.tables.reading.options import Kind
+from oddsfit.tables.steps.cleaning import FENCE
 from oddsfit.tables.table import kind_of
 
 # Deciles show a curve, if each has enough rows for its share of events to be steady.

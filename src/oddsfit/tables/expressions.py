@@ -7,7 +7,7 @@ spreads through every operation but `fill`, as NULL does in SQL.
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, TypeAlias, TypeVar
 
-from oddsfit.core.results import Record
+from oddsfit.core.records.results import Record
 
 Operation = Literal[
     "+", "-", "*", "/", "**", "log", "exp", "sqrt", "abs",

@@ -10,7 +10,7 @@ from typing import overload
 
 import polars as pl
 
-from oddsfit.core.results import Label
+from oddsfit.core.records.results import Label
 
 # Space, tab, the line ends, and the no-break and ideographic spaces that pasting and Chinese
 # keyboards leave. Listed, because Python, Polars and each database mean different sets by "space".

@@ -61,7 +61,7 @@ def write_tables(frames: Iterable[pl.DataFrame], path: str | None = None) -> Non
 
 def _sink_parquet(frames: Iterable[pl.DataFrame], file: Any) -> None:
     """Polars cannot append to a Parquet file, so the parts wait on disk until the last is made."""
-    from oddsfit.core.spill import no_room, scratch_folder
+    from oddsfit.core.partitions.spill import no_room, scratch_folder
 
     with tempfile.TemporaryDirectory(prefix="oddsfit-", dir=scratch_folder()) as folder:
         paths, empties = [], []

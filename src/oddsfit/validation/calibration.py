@@ -6,8 +6,8 @@ import numpy as np
 from msgspec.structs import replace
 from scipy.special import chdtrc
 
-from oddsfit.core.findings import Group, HosmerLemeshow
-from oddsfit.core.results import Metrics
+from oddsfit.core.records.findings import Group, HosmerLemeshow
+from oddsfit.core.records.results import Metrics
 from oddsfit.inference.wald import critical_value
 from oddsfit.likelihoods import Binomial
 from oddsfit.matrices import Dense

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from oddsfit.core.arrays import Floats, Indices
-from oddsfit.core.results import Label, Metrics
+from oddsfit.core.records.results import Label, Metrics
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,13 @@ import polars as pl
 
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.options import FitOptions
-from oddsfit.core.results import Estimate
+from oddsfit.core.records.results import Estimate
 from oddsfit.inference.frame import estimates_frame
 from oddsfit.inference.wald import Wald, wald
-from oddsfit.tables.design import Design
-from oddsfit.tables.outcome import Outcome
+from oddsfit.tables.steps.design import Design
+from oddsfit.tables.steps.outcome import Outcome
 from oddsfit.workflow.fitted import Fitted
-from oddsfit.workflow.setup import z_scores
+from oddsfit.workflow.fitting.setup import z_scores
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from oddsfit.core.errors import InputError
 from oddsfit.core.words import quoted
 from oddsfit.tables.description import Classes, Groups, Profile, profile
 from oddsfit.tables.labels import find_level, fold, usual_event
-from oddsfit.tables.outcome import MAX_CLASSES, is_measurement
 from oddsfit.tables.reading.frames import as_labels
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.screening import unusable_columns
+from oddsfit.tables.steps.outcome import MAX_CLASSES, is_measurement
 from oddsfit.tables.table import Table
 from oddsfit.validation.relevance import level_correlation
 

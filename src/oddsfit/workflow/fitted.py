@@ -6,13 +6,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from oddsfit.core.errors import InputError
-from oddsfit.core.findings import Findings
 from oddsfit.core.options import FitOptions
-from oddsfit.core.results import Account, Estimate, Metrics, Record
-from oddsfit.tables.design import Design
-from oddsfit.tables.outcome import Outcome
+from oddsfit.core.records.findings import Findings
+from oddsfit.core.records.results import Account, Estimate, Metrics, Record
 from oddsfit.tables.reading import Conventions, Kind
-from oddsfit.tables.variables import Category
+from oddsfit.tables.steps.design import Design
+from oddsfit.tables.steps.outcome import Outcome
+from oddsfit.tables.steps.variables import Category
 
 LARGEST = 1e154  # The square of more overflows, so no fit reaches it.
 

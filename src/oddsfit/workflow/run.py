@@ -8,27 +8,27 @@ import polars as pl
 from msgspec.structs import replace as changed
 
 from oddsfit.core.errors import InputError
-from oddsfit.core.findings import Findings
 from oddsfit.core.options import FitOptions
 from oddsfit.core.progress import stage
+from oddsfit.core.records.findings import Findings
 from oddsfit.core.threads import workers
+from oddsfit.tables.formulas.specification import Specification
 from oddsfit.tables.sample import Sample
-from oddsfit.tables.specification import Specification
 from oddsfit.tables.table import Table
 from oddsfit.validation.metrics import cheapest_threshold
-from oddsfit.workflow.bootstrap import optimism
-from oddsfit.workflow.contrasts import Comparison, contrasts
-from oddsfit.workflow.cross_validation import predict_out_of_fold
-from oddsfit.workflow.estimation import estimate
+from oddsfit.workflow.analyses.contrasts import Comparison, contrasts
+from oddsfit.workflow.analyses.margins import margins
+from oddsfit.workflow.analyses.training import Training
 from oddsfit.workflow.fitted import Fitted
-from oddsfit.workflow.likelihood import NeedsRidgeError
-from oddsfit.workflow.margins import margins
-from oddsfit.workflow.notes import cleaning_notes, without_intervals
-from oddsfit.workflow.plan import Plan, make_plan, needed_complete, specify, usable_rows
-from oddsfit.workflow.scoring import Scorer, assess
-from oddsfit.workflow.setup import learn_steps, set_up
-from oddsfit.workflow.splits import Splitter
-from oddsfit.workflow.training import Training
+from oddsfit.workflow.fitting.estimation import estimate
+from oddsfit.workflow.fitting.likelihood import NeedsRidgeError
+from oddsfit.workflow.fitting.notes import cleaning_notes, without_intervals
+from oddsfit.workflow.fitting.plan import Plan, make_plan, needed_complete, specify, usable_rows
+from oddsfit.workflow.fitting.setup import learn_steps, set_up
+from oddsfit.workflow.resampling.bootstrap import optimism
+from oddsfit.workflow.resampling.cross_validation import predict_out_of_fold
+from oddsfit.workflow.resampling.splits import Splitter
+from oddsfit.workflow.scoring.scorer import Scorer, assess
 
 
 def run_fit(table: Table, options: FitOptions) -> Fitted:

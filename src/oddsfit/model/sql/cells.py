@@ -7,11 +7,11 @@ from collections.abc import Callable, Sequence
 from sqlglot import exp
 
 from oddsfit.core.errors import InputError
-from oddsfit.core.results import Label
+from oddsfit.core.records.results import Label
 from oddsfit.tables.days import as_days
 from oddsfit.tables.labels import SPACES, fold, spellings
 from oddsfit.tables.reading.options import date_marks, number_marks
-from oddsfit.tables.variables import Category, Number
+from oddsfit.tables.steps.variables import Category, Number
 
 # Each reads the column `x` as a float, and as NULL where the database holds a stand-in for a gap.
 _NUMBER = {

@@ -13,7 +13,6 @@ from sqlglot import exp
 from oddsfit.core.errors import InputError
 from oddsfit.model.names import probability_names, unused_name
 from oddsfit.model.sql.cells import Cells, literal
-from oddsfit.tables.design import Block
 from oddsfit.tables.expressions import (
     LARGEST_EXPONENT,
     Cell,
@@ -28,6 +27,7 @@ from oddsfit.tables.expressions import (
     translate,
 )
 from oddsfit.tables.labels import find_level
+from oddsfit.tables.steps.design import Block
 from oddsfit.workflow.fitted import Fitted
 
 # Some tens of megabytes of text, which no database would take.

@@ -14,13 +14,13 @@ from oddsfit.present import charts
 from oddsfit.present.figures import auc
 from oddsfit.present.plot import style
 from oddsfit.present.scales import Scale
-from oddsfit.tables.outcome import Outcome
+from oddsfit.tables.steps.outcome import Outcome
 from oddsfit.validation.metrics import Predictions
+from oddsfit.workflow.analyses.training import Training
 from oddsfit.workflow.fitted import Fitted
 from oddsfit.workflow.report.performance import drawn_classes, judge, require_chances
 from oddsfit.workflow.report.records import Curves, Performance
 from oddsfit.workflow.report.study import Study
-from oddsfit.workflow.training import Training
 
 ROW_HEIGHT = 0.3  # Inches for each dot of a forest plot.
 PANEL_SIZE = (3.6, 2.9)

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 
 from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import InputError
-from oddsfit.core.history import History
+from oddsfit.core.records.history import History
 from oddsfit.present.plot import inputs, style
 
 # Points along each side of the grid on which the loss is computed.

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oddsfit.core.results import Label
+from oddsfit.core.records.results import Label
 from oddsfit.present.charts import compared_classes
-from oddsfit.tables.outcome import Outcome
+from oddsfit.tables.steps.outcome import Outcome
 from oddsfit.workflow.report.records import Association, Interval, Predictor, Ratio, Trace
 
 MOST_FINDINGS = 6  # What a reader takes in at a sitting. The others are named, and charted.

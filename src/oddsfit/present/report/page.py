@@ -21,10 +21,10 @@ from oddsfit.present.report.privacy import masking
 from oddsfit.present.suffixes import suffix_of
 from oddsfit.present.summary import fit_lines, left_out, title_of
 from oddsfit.present.text import MAX_ROWS
-from oddsfit.workflow.notes import FILLED_IN, TOO_NARROW
+from oddsfit.workflow.analyses.training import Training
+from oddsfit.workflow.fitting.notes import FILLED_IN, TOO_NARROW
 from oddsfit.workflow.report.records import Report
 from oddsfit.workflow.report.study import Study
-from oddsfit.workflow.training import Training
 
 _TEMPLATES = files(__package__) / "templates"
 

@@ -2,7 +2,7 @@
 
 import math
 
-from oddsfit.matrices import Loss, RowLoss
+from oddsfit.losses import Loss, RowLoss
 from oddsfit.solvers.curvature.conjugate import Conjugate
 from oddsfit.solvers.curvature.diagonal import Scaled
 from oddsfit.solvers.curvature.reused import Explicit, Kronecker, hessian_price, kronecker_price

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from oddsfit.core.arrays import Floats, Mask
-from oddsfit.matrices import RowLoss
+from oddsfit.losses import RowLoss
 from oddsfit.solvers.curvature.diagonal import Diagonal
 from oddsfit.solvers.curvature.steps import Curvature, Point, Step
 from oddsfit.solvers.problem import Accuracy

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from oddsfit.core.arrays import Floats
-from oddsfit.matrices import RowLoss
+from oddsfit.losses import RowLoss
 from oddsfit.solvers.curvature.models import SmoothModel
 from oddsfit.solvers.curvature.steps import Curvature, Point, Step
 from oddsfit.solvers.factor import unit_scale

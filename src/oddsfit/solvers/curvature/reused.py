@@ -6,7 +6,8 @@ from abc import abstractmethod
 import numpy as np
 
 from oddsfit.core.arrays import Floats
-from oddsfit.matrices import Hessian, Loss, RowLoss, costs
+from oddsfit.losses import Hessian, Loss, RowLoss
+from oddsfit.matrices import costs
 from oddsfit.solvers.curvature.brake import Brake
 from oddsfit.solvers.curvature.models import Model, SmoothModel, hessian_model, kronecker_inverse
 from oddsfit.solvers.curvature.steps import Curvature, Point, Step

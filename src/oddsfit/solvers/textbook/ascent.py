@@ -11,7 +11,7 @@ import numpy as np
 from numpy.linalg import norm
 
 from oddsfit.core.arrays import Floats, Indices
-from oddsfit.core.history import Ascent
+from oddsfit.core.records.history import Ascent
 from oddsfit.core.threads import workers
 
 # Rows reduced at a time: few enough to stay in cache, so that tall data is never copied whole.

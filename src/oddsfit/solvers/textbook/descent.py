@@ -10,7 +10,7 @@ import numpy as np
 
 from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import InputError, NonFiniteError
-from oddsfit.core.history import History, kept_steps
+from oddsfit.core.records.history import History, kept_steps
 from oddsfit.core.threads import workers
 from oddsfit.solvers.problem import Problem
 from oddsfit.solvers.textbook import walk

@@ -12,14 +12,14 @@ import polars as pl
 from scipy.special import expit, logit
 
 from oddsfit.core.arrays import Floats, Indices
-from oddsfit.core.results import Label
+from oddsfit.core.records.results import Label
 from oddsfit.inference.effects import Scenario
 from oddsfit.inference.wald import wald
 from oddsfit.matrices import Matrix
-from oddsfit.tables.design import Design
 from oddsfit.tables.expressions import LARGEST_EXPONENT
+from oddsfit.tables.steps.design import Design
+from oddsfit.workflow.analyses.training import Training
 from oddsfit.workflow.report.records import Effect, Predictor, Trace
-from oddsfit.workflow.training import Training
 
 MOST_PARTNERS = 2  # Each adds a chart.
 MOST_PARTNER_LEVELS = 4  # More curves than this, with their bands, hide each other.

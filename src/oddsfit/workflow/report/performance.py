@@ -11,12 +11,12 @@ import numpy as np
 from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import InputError
 from oddsfit.inference.wald import critical_value
-from oddsfit.tables.outcome import Outcome
+from oddsfit.tables.steps.outcome import Outcome
 from oddsfit.validation.calibration import GROUPS, calibration_groups
 from oddsfit.validation.metrics import Predictions
 from oddsfit.workflow.fitted import Fitted
 from oddsfit.workflow.report.records import Curves, Interval, Performance
-from oddsfit.workflow.scoring import assess
+from oddsfit.workflow.scoring.scorer import assess
 
 RARE = 0.05  # A class below this share gets a grid ten times finer, near its end of the scale.
 FINEST = 6  # Decimal places of a cut-off.

@@ -10,9 +10,9 @@ import polars as pl
 
 from oddsfit.core.arrays import Floats
 from oddsfit.tables.aggregates import Aggregates
-from oddsfit.tables.design import Design
 from oddsfit.tables.expressions import Cell
-from oddsfit.tables.variables import Category, Number, Replay
+from oddsfit.tables.steps.design import Design
+from oddsfit.tables.steps.variables import Category, Number, Replay
 from oddsfit.workflow.report.records import Predictor
 
 TAIL = 0.05  # Curves stop short of the extremes, which are single rows and poorly estimated.

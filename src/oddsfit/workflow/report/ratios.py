@@ -11,11 +11,11 @@ from scipy.special import chdtrc
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.inference.profile import Profile
 from oddsfit.inference.wald import wald
-from oddsfit.tables.design import Block, Design, Term
 from oddsfit.tables.expressions import LARGEST_EXPONENT, Gap, Value
+from oddsfit.tables.steps.design import Block, Design, Term
+from oddsfit.workflow.analyses.training import Training
 from oddsfit.workflow.coefficients import Layout, coefficient_table
 from oddsfit.workflow.report.records import Interval, Predictor, Ratio
-from oddsfit.workflow.training import Training
 
 # Rows times coefficients squared, up to which a predictor's test by Firth's likelihood is quick.
 QUICK_TEST = 1e8

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 import polars as pl
 
 from oddsfit.core.arrays import Floats
-from oddsfit.core.results import Label, Metrics
+from oddsfit.core.records.results import Label, Metrics
 from oddsfit.workflow.fitted import Fitted
 
 # How an odds ratio's two sides differ.

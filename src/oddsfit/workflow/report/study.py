@@ -11,17 +11,17 @@ from oddsfit.core.arrays import Floats
 from oddsfit.core.errors import InputError
 from oddsfit.core.threads import workers
 from oddsfit.tables.aggregates import Aggregates
+from oddsfit.workflow.analyses.training import Training
 from oddsfit.workflow.coefficients import coefficient_table
-from oddsfit.workflow.cross_validation import predict_out_of_fold
-from oddsfit.workflow.plan import Plan, specify
+from oddsfit.workflow.fitting.plan import Plan, specify
+from oddsfit.workflow.fitting.setup import learn_steps
 from oddsfit.workflow.report.effects import MOST_PARTNERS, Effects, part_of
 from oddsfit.workflow.report.performance import drawn_classes, judge, require_chances
 from oddsfit.workflow.report.predictors import describe_predictors, partners_of, single_case_levels
 from oddsfit.workflow.report.ratios import Ratios, lone_terms
 from oddsfit.workflow.report.records import Association, Performance, Predictor, Report
-from oddsfit.workflow.setup import learn_steps
-from oddsfit.workflow.splits import Splitter
-from oddsfit.workflow.training import Training
+from oddsfit.workflow.resampling.cross_validation import predict_out_of_fold
+from oddsfit.workflow.resampling.splits import Splitter
 
 MOST_PREDICTORS = 40  # Beyond this nobody reads on; the coefficient table has the rest.
 HIGH_INFLATION = 10  # The usual rule of thumb for a variance inflation factor.

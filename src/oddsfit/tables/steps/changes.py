@@ -1,0 +1,56 @@
+"""Count what replaying a design does to some rows, in words: nothing is changed unsaid."""
+
+from typing import TypeAlias
+
+import polars as pl
+
+from oddsfit.core.words import counts_by_name
+from oddsfit.tables.expressions import Call, Cell, Curve, Expression
+from oddsfit.tables.sample import Sample
+from oddsfit.tables.steps.design import Design
+from oddsfit.tables.steps.variables import Number
+
+# For each kind of change, the rows that undergo it, by column or term.
+Changes: TypeAlias = dict[str, dict[str, int]]
+
+
+def count_changes(design: Design, sample: Sample, offset: Number | None = None) -> Changes:
+    """What replaying the design does to the sample."""
+    replay, aggregates = design.replay(sample.rows), sample.aggregates()
+    kinds: dict[str, dict[str, pl.Expr]] = {
+        "Treated unseen levels as missing, and filled them": {
+            name: replay.found(name).is_null() & pl.col(name).is_not_null()
+            for name in replay.categories
+        },
+        "Clipped outliers": {
+            name: ~replay.number(Cell(name)).is_between(*number.clip)
+            for name, number in replay.numbers.items()
+            if number.clip
+        },
+        "Filled terms that have no value, such as the log of 0, with their median": {
+            block.term: pl.any_horizontal(replay.number(part).is_null() for part in parts)
+            for block in design.blocks
+            if (parts := filled_parts(block.number))
+        },
+    }
+    conditions = (condition for each in kinds.values() for condition in each.values())
+    counts = iter(aggregates.compute(map(aggregates.rows_where, conditions)))
+    gaps = aggregates.gaps(each.name for each in (*design.variables, offset) if each)
+    others = {kind: {name: next(counts) for name in names} for kind, names in kinds.items()}
+    return {"Filled missing values": gaps} | others
+
+
+def worded(found: Changes) -> list[str]:
+    """One sentence for each kind of change that some row undergoes."""
+    return [f"{kind}: {counts_by_name(by)}." for kind, by in found.items() if any(by.values())]
+
+
+def filled_parts(tree: Expression | None) -> list[Expression]:
+    """The parts of a term that are filled where they have no value."""
+    if isinstance(tree, Curve):
+        return filled_parts(tree.of)
+    if not isinstance(tree, Call):
+        return []
+    if tree.op == "fill":
+        return [tree.args[0]]
+    return [part for argument in tree.args for part in filled_parts(argument)]

@@ -1,0 +1,250 @@
+"""The target's classes and the columns that go with it, and their replay into a likelihood."""
+
+import re
+
+import numpy as np
+import polars as pl
+from msgspec.structs import replace
+from numpy.typing import ArrayLike
+from scipy.special import betaln
+
+from oddsfit.core.arrays import Floats, Indices
+from oddsfit.core.errors import InputError
+from oddsfit.core.options import FitOptions
+from oddsfit.core.records.results import Label, Record
+from oddsfit.core.words import quoted
+from oddsfit.likelihoods import Binomial, Likelihood, Multinomial
+from oddsfit.likelihoods.links import BaselineLink, CumulativeLink, Link
+from oddsfit.tables.days import as_number
+from oddsfit.tables.labels import find_level, usual_event
+from oddsfit.tables.sample import Sample
+from oddsfit.tables.steps.cleaning import EXACT_WHOLE, ordered_levels
+from oddsfit.tables.steps.variables import Number, as_codes
+
+# A target with more is nearly always a measurement or an ID, chosen by mistake.
+MAX_CLASSES = 200
+
+
+class Outcome(Record, frozen=True):
+    """What is predicted. The first class is the baseline; of two, the second is the event.
+
+    Sampling weights are multiplied by `weight_scale`, which brought their training mean to one.
+
+    Attributes:
+        grouped: The target counts the events among `weights` trials. The classes are 0 and 1.
+        ordered: The classes are in rising order, under proportional odds.
+        strata: The column of matched sets, under conditional logit.
+    """
+
+    target: str
+    classes: tuple[Label, ...]
+    weights: str | None = None
+    weight_scale: float = 1.0
+    offset: Number | None = None
+    grouped: bool = False
+    ordered: bool = False
+    strata: str | None = None
+
+    def __post_init__(self) -> None:
+        kinds = {isinstance(label, str) for label in self.classes}
+        if len(kinds) != 1 or not 2 <= len(set(self.classes)) == len(self.classes):
+            raise ValueError("the classes must be two or more different labels of one type")
+        if any(isinstance(label, int) and abs(label) > EXACT_WHOLE for label in self.classes):
+            raise ValueError("a class has too many digits")
+        if (self.grouped and not self.weights) or (
+            not self.binary and (self.grouped or self.strata)
+        ):
+            raise ValueError("trials and strata need two classes, and trials their column")
+
+    @property
+    def binary(self) -> bool:
+        """Whether there are two classes."""
+        return len(self.classes) == 2
+
+    @property
+    def link(self) -> Link:
+        """From scores to probabilities. With strata there is none."""
+        return CumulativeLink() if self.ordered else BaselineLink()
+
+    @property
+    def slope_sets(self) -> int:
+        """How many slopes each term has. Ordered classes share one."""
+        return 1 if self.ordered else len(self.classes) - 1
+
+    @property
+    def labels(self) -> pl.Series:
+        """The classes as users wrote them. Booleans and categorical integers were read as text."""
+        if set(self.classes) == {"False", "True"}:
+            return pl.Series([label == "True" for label in self.classes])
+        if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", str(label)) for label in self.classes):
+            return pl.Series([int(label) for label in self.classes])
+        floats = any(isinstance(label, float) for label in self.classes)
+        return pl.Series(self.classes, dtype=pl.Float64 if floats else None)
+
+    @property
+    def weight(self) -> pl.Expr | None:
+        """Each row's weight."""
+        if self.weights is None:
+            return None
+        return pl.col(self.weights).cast(pl.Float64) * self.weight_scale
+
+    def learned_from(self, sample: Sample, options: FitOptions) -> "Outcome":
+        """With the weights' scale and the offset's fill of these rows."""
+        outcome = self
+        if options.sampling_weights:
+            plain = sample.aggregates()
+            (mean,) = plain.compute([plain.mean(pl.col(options.sampling_weights))])
+            outcome = replace(outcome, weight_scale=1 / mean)
+        if options.offset:
+            weighted = sample.aggregates(outcome.weight)
+            cells = as_number(options.offset, sample.table.frame.schema[options.offset])
+            (median,) = weighted.compute([weighted.quantile(cells, 0.5)])
+            outcome = replace(outcome, offset=Number(options.offset, median))
+        return outcome
+
+    def found(self, rows: pl.LazyFrame) -> pl.Expr:
+        """Each row's class, by position; null where it is missing or unknown."""
+        return as_codes(self.target, rows.collect_schema()[self.target], self.classes)
+
+    def codes(self, rows: pl.LazyFrame) -> Indices:
+        """Each row's class, by position."""
+        return rows.select(self.found(rows)).collect().to_series().to_numpy(writable=True)
+
+    def row_weights(self, rows: pl.LazyFrame) -> Floats | None:
+        """Each row's weight, if there are weights."""
+        return None if self.weight is None else _floats(rows, self.weight)
+
+    def offsets(self, rows: pl.LazyFrame) -> Floats | None:
+        """Each row's offset, if there is one."""
+        if self.offset is None:
+            return None
+        cells = pl.col(self.offset.name).cast(pl.Float64)
+        return _floats(rows, cells.fill_null(self.offset.fill))
+
+    def likelihood(self, rows: pl.LazyFrame) -> Binomial | Multinomial:
+        """Replay on rows that all have a class."""
+        weight = self.row_weights(rows)
+        if self.grouped:
+            shares = _floats(rows, pl.col(self.target).cast(pl.Float64) / self.weight)
+            return Binomial(shares, weight, self.offsets(rows))
+        codes = self.codes(rows)
+        if self.binary:
+            return Binomial(codes.astype(np.float64), weight, self.offsets(rows))
+        return Multinomial(codes, len(self.classes), weight)
+
+    def cases(self, rows: pl.LazyFrame) -> tuple[Indices | slice, Indices, Floats]:
+        """Positions among the rows, each with a class and a weight. Trials split a row in two."""
+        weights = self.row_weights(rows)
+        if not self.grouped:
+            codes = self.codes(rows)
+            return slice(None), codes, np.ones(len(codes)) if weights is None else weights
+        events = _floats(rows, pl.col(self.target).cast(pl.Float64))
+        counts = np.array([np.asarray(weights) - events, events])
+        codes, positions = counts.nonzero()
+        return positions, codes, counts[codes, positions]
+
+    def log_constant(self, likelihood: Likelihood) -> float:
+        """What the binomial coefficients of trials add to a log-likelihood."""
+        if not self.grouped or (trials := likelihood.weight) is None:
+            return 0.0
+        return log_choices(trials, np.round(likelihood.y * trials))
+
+
+def log_choices(sizes: ArrayLike, events: ArrayLike) -> float:
+    """The sum of the logs of the binomial coefficients."""
+    others = np.subtract(sizes, events)
+    return float(np.sum(-np.log1p(sizes) - betaln(np.add(events, 1), others + 1)))
+
+
+def _floats(rows: pl.LazyFrame, values: pl.Expr) -> Floats:
+    return rows.select(values).collect().to_series().to_numpy(writable=True)
+
+
+def learn_outcome(target: str, sample: Sample, options: FitOptions) -> Outcome:
+    """The outcome, from rows that have a target, a weight and an offset."""
+    return _with_classes(target, sample, options).learned_from(sample, options)
+
+
+def _with_classes(target: str, sample: Sample, options: FitOptions) -> Outcome:
+    aggregates = sample.aggregates()
+    if (options.trials or options.ordered) and target in options.references:
+        raise InputError(f'"{target}" has no baseline to choose under --trials or --ordered.')
+    if options.trials:
+        events = pl.col(target)
+        if not all(
+            aggregates.compute([(events > 0).any(), (events < pl.col(options.trials)).any()])
+        ):
+            raise InputError(f'"{target}" counts all trials or none as events. A fit needs both.')
+        return Outcome(target, (0, 1), options.trials, grouped=True)
+    classes, weights = (
+        _classes(target, sample, options),
+        options.weights or options.sampling_weights,
+    )
+    if options.strata and len(classes) > 2:
+        raise InputError(f'--strata needs two classes, and "{target}" has {len(classes)}.')
+    ordered = bool(options.ordered) and len(classes) > 2
+    return Outcome(target, classes, weights, ordered=ordered, strata=options.strata)
+
+
+def _classes(target: str, sample: Sample, options: FitOptions) -> tuple[Label, ...]:
+    aggregates, source = sample.aggregates(), sample.table.name
+    (counts,) = aggregates.level_weights([target])
+    _check_classes(counts["level"], f'{source}: "{target}"')
+    classes = ordered_levels(target, counts, options)
+    if options.ordered:
+        return _in_order(target, classes, options.ordered)
+    if len(classes) == 2:
+        event = _event(target, classes, options)
+        classes = (classes[1 - event], classes[event])
+    elif options.positive is not None:
+        raise InputError(
+            f'--positive needs two classes, and "{target}" has {len(classes)}. '
+            f'Choose the baseline with --reference "{target}=LEVEL".'
+        )
+    return classes
+
+
+def _in_order(target: str, classes: tuple[Label, ...], order: tuple[str, ...]) -> tuple[Label, ...]:
+    codes: list[int] = []
+    for name in order:
+        if (code := find_level(classes, name)) is None:
+            raise InputError(
+                f'--ordered: "{target}" has no "{name}" in the rows used. It has {quoted(classes)}.'
+            )
+        if code in codes:
+            raise InputError(f'--ordered names "{name}" twice. List each class once.')
+        codes.append(code)
+    if rest := [label for code, label in enumerate(classes) if code not in codes]:
+        raise InputError(f'--ordered leaves out {quoted(rest)}. List every class of "{target}".')
+    return tuple(classes[code] for code in codes)
+
+
+def _check_classes(levels: pl.Series, subject: str) -> None:
+    if len(levels) < 2:
+        raise InputError(
+            f"{subject} has one class only, {quoted(levels)}, in the rows used. A fit needs two."
+        )
+    if is_measurement(levels) or levels.dtype.is_temporal():
+        raise InputError(
+            f"{subject} has {len(levels):,} different values, such as {levels[1]}. A target holds "
+            f"classes (labels or whole numbers, at most {MAX_CLASSES}): choose such a column."
+        )
+
+
+def _event(target: str, classes: tuple[Label, ...], options: FitOptions) -> int:
+    if options.positive is None:
+        return 1 if target in options.references else usual_event(classes)
+    event = find_level(classes, options.positive)
+    if event is None:
+        raise InputError(
+            f'--positive is "{options.positive}", but "{target}" has only {quoted(classes)}.'
+        )
+    if event == 0 and target in options.references:
+        raise InputError(f'--positive and --reference name the same class of "{target}". Give one.')
+    return event
+
+
+def is_measurement(values: pl.Series) -> bool:
+    """Whether a column's distinct values are too many, or too fine, to be classes."""
+    fine = values.dtype.is_float() and len(values) > 2 and (values != values.round()).any()
+    return fine or len(values) > MAX_CLASSES

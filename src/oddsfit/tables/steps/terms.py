@@ -1,0 +1,160 @@
+"""Learn a design's blocks: each factor's columns, and a coding of full rank for each term."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import product
+
+from oddsfit.core.errors import InputError
+from oddsfit.tables.aggregates import Aggregates
+from oddsfit.tables.expressions import Expression, Gap, Value, call, size
+from oddsfit.tables.formulas.specification import Factor, Specification
+from oddsfit.tables.sample import Sample
+from oddsfit.tables.steps.bases import BASES, Argument
+from oddsfit.tables.steps.design import MAX_LEVELS, Block, Design
+from oddsfit.tables.steps.variables import Replay, Variable
+
+# A term with a number in it is stored densely, at eight bytes for each row and column.
+MAX_DENSE_COLUMNS = 1_000
+MAX_OPERATIONS = 2_000_000  # Room for the product of two of the largest splines.
+MAX_INTERACTION = 8  # The codings to consider double with each factor.
+
+# The categories in a product, each with whether its reference level is left out.
+Coding = frozenset[tuple[str, bool]]
+Columns = list[tuple[str, Expression]]
+
+
+def learn_design(
+    specification: Specification,
+    variables: Sequence[Variable],
+    sample: Sample,
+    aggregates: Aggregates,
+) -> Design:
+    """The design of `specification`, with its bases learned from the sample's cleaned values."""
+    replay = Replay(variables, sample.rows.collect_schema())
+    numbers = {
+        factor.name: _columns(factor, replay, sample, aggregates)
+        for factor in specification.factors
+        if factor.category is None
+    }
+    spanned: set[frozenset[str]] = {frozenset()} if specification.intercept else set()
+    if any(len(term) > 1 or term[0].basis for term in specification.terms):
+        _check_work(specification, numbers)
+    blocks = []
+    for term in specification.terms:
+        if len(term) == 1 and (alone := term[0].name) in numbers:  # As most are, in a wide table.
+            blocks += [Block(alone, (name,), tree) for name, tree in numbers[alone]]
+            spanned.add(frozenset([alone]))
+        else:
+            for coding in _codings(term, spanned):
+                blocks += _blocks(term, coding, numbers, replay)
+    for name in dict.fromkeys(each.name for each in variables if each.marks_gaps):
+        blocks.append(Block(f"is_missing({name})", (f"is_missing({name})",), Gap(name)))
+    return Design(tuple(variables), tuple(blocks), specification.intercept)
+
+
+def _check_work(specification: Specification, numbers: dict[str, Columns]) -> None:
+    """Products of splines can come to more arithmetic than a fit could even set up."""
+    sizes = {name: [size(tree) for _, tree in columns] for name, columns in numbers.items()}
+    nodes = 0
+    for term in specification.terms:
+        parts = [sizes[factor.name] for factor in term if factor.category is None]
+        nodes += math.prod(map(len, parts)) * sum(map(max, parts))
+    if nodes > MAX_OPERATIONS:
+        raise InputError(
+            f"The formula's terms come to more than {MAX_OPERATIONS:,} operations for each row. "
+            "Lower df, or multiply fewer splines."
+        )
+
+
+def _columns(factor: Factor, replay: Replay, sample: Sample, aggregates: Aggregates) -> Columns:
+    """A number factor's named columns."""
+    tree = factor.number
+    if not isinstance(tree, Value):
+        values = replay.number(tree)
+        undefined = ~values.is_finite().fill_null(False)
+        if aggregates.compute([aggregates.rows_where(undefined)])[0]:
+            where, row = sample.cells_where(undefined) or ("", {})
+            cells = ", ".join(
+                f'"{name}" is {"missing" if row[name] is None else row[name]}'
+                for name in dict.fromkeys(factor.numbers)
+            )
+            raise InputError(
+                f"{where}: {factor.name} has no value where {cells}. "
+                "Fix the cell or change the term, as in log(x + 1)."
+            )
+        # In new rows, a value outside the function's domain is treated as missing.
+        tree = call("fill", tree, *aggregates.compute([aggregates.quantile(values, 0.5)]))
+    if factor.basis is None:
+        return [(factor.name, tree)]
+    argument = Argument(factor.name, tree, replay.number(tree), aggregates)
+    curves = BASES[factor.basis].learn(argument, **factor.settings)
+    return [(f"{factor.name}[{place}]", curve) for place, curve in enumerate(curves, start=1)]
+
+
+def _codings(term: Sequence[Factor], spanned: set[frozenset[str]]) -> list[Coding]:
+    """The products that add this term's span to what earlier terms span, and no more.
+
+    All levels of a category span the same as its contrasts and a constant. So a term splits into
+    one piece for each subset of its categories; the new pieces are kept, and joined again where
+    they can be (the method of patsy and formulaic).
+    """
+    if len(term) > MAX_INTERACTION:
+        raise InputError(f"The formula multiplies more than {MAX_INTERACTION} factors in one term.")
+    numbers = frozenset(factor.name for factor in term if factor.category is None)
+    choices = [((factor.name,), ()) for factor in term if factor.category is not None]
+    subsets = sorted((frozenset(sum(each, ())) for each in product(*choices)), key=len)
+    codings: list[Coding] = []
+    for subset in subsets:
+        if subset | numbers in spanned:
+            continue
+        spanned.add(subset | numbers)
+        coding = frozenset((name, True) for name in subset)
+        while smaller := [
+            (other, name)
+            for other in codings
+            if other < coding and len(coding - other) == 1
+            for name, reduced in coding - other
+            if reduced
+        ]:
+            other, name = smaller[0]
+            codings.remove(other)
+            coding = other | {(name, False)}
+        codings.append(coding)
+    return codings
+
+
+def _blocks(
+    term: Sequence[Factor], coding: Coding, numbers: dict[str, Columns], replay: Replay
+) -> Iterator[Block]:
+    name, reduced = ":".join(factor.name for factor in term), dict(coding)
+    factors = [each for each in term if each.category is None or each.name in reduced]
+    categories = {each.name: each.category for each in factors if each.category is not None}
+    bases = {each.name: numbers[each.name] for each in factors if each.category is None}
+    shape = [len(replay.categories[column].levels) for column in categories.values()]
+    limit = MAX_DENSE_COLUMNS if bases else MAX_LEVELS
+    if (count := math.prod([*shape, *map(len, bases.values())])) > limit:
+        raise InputError(
+            f"The term {name} makes {count:,} columns, and the limit is {limit:,}. "
+            "Group its levels, or leave it out."
+        )
+
+    cells: list[tuple[int, dict[str, str]]] = [(0, {})]
+    for place, (factor, column) in enumerate(categories.items()):
+        stride, mark = math.prod(shape[:place]), "T." if reduced[factor] else ""
+        cells = [
+            (cell + code * stride, labels | {factor: f"{factor}[{mark}{level}]"})
+            for code, level in enumerate(replay.categories[column].levels)
+            if code or not reduced[factor]
+            for cell, labels in cells
+        ]
+    for backwards in product(*reversed(bases.values())) if cells else ():
+        named = {factor: label for factor, (label, _) in zip(bases, backwards[::-1], strict=True)}
+        trees = [tree for _, tree in reversed(backwards)]
+        yield Block(
+            name,
+            tuple(":".join((labels | named)[f.name] for f in factors) for _, labels in cells),
+            reduce(lambda a, b: call("*", a, b), trees) if trees else None,
+            tuple(categories.values()),
+            tuple(cell for cell, _ in cells),
+        )

@@ -1,0 +1,1 @@
+"""Tests, effects and diagnostics of a fitted model."""

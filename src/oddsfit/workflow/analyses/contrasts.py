@@ -1,0 +1,149 @@
+"""The odds ratio between two imagined rows that differ in one column."""
+
+import contextlib
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+
+import numpy as np
+import polars as pl
+
+from oddsfit.core.arrays import Floats
+from oddsfit.core.errors import InputError
+from oddsfit.core.records.findings import Contrast, finite
+from oddsfit.core.records.results import Label
+from oddsfit.core.words import quoted
+from oddsfit.inference.profile import Profile
+from oddsfit.inference.wald import wald
+from oddsfit.tables.days import as_days
+from oddsfit.tables.expressions import Gap, is_linear
+from oddsfit.tables.labels import find_level
+from oddsfit.tables.steps.changes import filled_parts
+from oddsfit.tables.steps.design import Design
+from oddsfit.workflow.analyses.margins import unclipped
+from oddsfit.workflow.analyses.training import Training
+from oddsfit.workflow.fitted import Fitted
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`column` at `value` against `versus`, with other columns `at` given values.
+
+    Without `versus`, a level is compared with the reference level, and a number is a step.
+    """
+
+    column: str
+    value: object
+    versus: object = None
+    at: Mapping[str, object] = field(default_factory=dict)
+
+    @classmethod
+    def parse(cls, text: str) -> "Comparison":
+        """As the shell spells it.
+
+        >>> Comparison.parse("age=40 vs 30; sex=male")
+        Comparison(column='age', value='40', versus='30', at={'sex': 'male'})
+        """
+        pairs = [[side.strip() for side in part.split("=", 1)] for part in text.split(";")]
+        if not all(len(pair) == 2 and all(pair) for pair in pairs):
+            raise InputError(
+                f'--contrast takes "age=10", "race=3 vs 2" or "age=10; sex=male", not "{text}".'
+            )
+        (column, change), *others = pairs
+        value, _, versus = change.partition(" vs ")
+        return cls(column, value, versus or None, {pair[0]: pair[1] for pair in others})
+
+
+def contrasts(
+    fitted: Fitted, comparison: Comparison, training: Training | None
+) -> tuple[Contrast, ...]:
+    """One for each set of slopes. They are profiled if the table is, and the rows are at hand."""
+    estimate, level, sets = fitted.estimate, fitted.options.level, fitted.outcome.slope_sets
+    words, change = _difference(fitted.design, comparison)
+    rows = np.kron(np.eye(len(estimate.coef))[:sets], np.append(0, change))
+    coef, covariance = rows @ estimate.coef.ravel(), estimate.covariance
+    tests = wald(coef, np.nan * coef if covariance is None else rows @ covariance @ rows.T, level)
+    profile = Profile(training.maximum) if training and estimate.limits is not None else None
+    found = []
+    for place, label in enumerate(fitted.outcome.labels[1:] if sets > 1 else [None]):
+        limits, p = (tests.low[place], tests.high[place]), tests.p[place]
+        if profile:
+            limits = profile.interval(rows[place], level)
+            p = profile.test(rows[[place]]).p if estimate.method == "firth" else p
+        with np.errstate(over="ignore"):
+            odds = np.exp([coef[place], *limits])
+        se, z, p, low, high, *ratios = map(
+            finite, [tests.se[place], tests.z[place], p, *limits, *odds]
+        )
+        figures = (float(coef[place]), se, z, p, low, high, ratios[0], ratios[1], ratios[2])
+        kind = None if covariance is None else "profile" if profile else "wald"
+        found.append(Contrast(label, words, *figures, kind))  # type: ignore[arg-type]
+    return tuple(found)
+
+
+def _difference(design: Design, comparison: Comparison) -> tuple[str, Floats]:
+    """The comparison in words, and the difference between its two rows of the matrix."""
+    name, at = comparison.column, comparison.at
+    used = dict.fromkeys(each for term in design.terms for each in term.sources)
+    for each in (name, *at):
+        if each not in used:
+            raise InputError(
+                f'The model does not use "{each}". It has {quoted(used) or "no term"}.'
+            )
+    if name in at:
+        raise InputError(f'"{name}" cannot both change and be held at one value.')
+    blocks = [b for b in design.blocks if name in b.sources and not isinstance(b.number, Gap)]
+    for other in (each for block in blocks for each in block.sources):
+        if other != name and other not in at:
+            raise InputError(
+                f'The effect of "{name}" depends on "{other}". Give that a value, as in '
+                f'--contrast "{name}={comparison.value}; {other}=..." or at={{"{other}": ...}}.'
+            )
+
+    value, category = _cell(design, name, comparison.value), design.by_name.categories.get(name)
+    if comparison.versus is not None or category:
+        first = category.levels[0] if category else None
+        versus = _cell(design, name, first if comparison.versus is None else comparison.versus)
+        words = f"{name}: {value} vs {versus}"
+        if not category:
+            words = f"{name}: {comparison.value} vs {comparison.versus}"
+    elif all(block.number is None or is_linear(block.number, name) for block in blocks):
+        versus, words = 0.0, f"{name}: {value:+g}"
+    else:
+        raise InputError(
+            f'The effect of "{name}" is curved, so a step has no one odds ratio. Compare two '
+            f'values, as in --contrast "{name}=40 vs 30" or contrast("{name}", 40, versus=30).'
+        )
+    words += "".join(f", at {other} = {cell}" for other, cell in at.items())
+
+    cells = {each.name: [each.fill] * 2 for each in design.variables}
+    cells |= {other: [_cell(design, other, cell)] * 2 for other, cell in at.items()}
+    rows = pl.DataFrame(cells | {name: [value, versus]}, strict=False).lazy()
+    _check_domain(design, rows, name, words)
+    one, other_row = unclipped(design).matrix(rows, 2).block(slice(None))
+    if (one == other_row).all():
+        raise InputError(f"The model makes no difference for {words}. Compare other values.")
+    return words, one - other_row
+
+
+def _check_domain(design: Design, rows: pl.LazyFrame, name: str, words: str) -> None:
+    replay = unclipped(design).replay(rows)
+    for block in design.blocks:
+        for tree in filled_parts(block.number) if name in block.sources else []:
+            if rows.select(replay.number(tree).is_null().any()).collect().item():
+                raise InputError(f"{block.term} has no value for {words}. Compare other values.")
+
+
+def _cell(design: Design, name: str, given: object) -> Label:
+    if category := design.by_name.categories.get(name):
+        if (code := find_level(category.levels, given)) is None:
+            raise InputError(f'"{name}" has no level "{given}". It has {quoted(category.levels)}.')
+        return category.levels[code]
+    with contextlib.suppress(ValueError):
+        if math.isfinite(number := float(given if isinstance(given, bool) else str(given))):
+            return number
+    if design.by_name.numbers[name].date:
+        with contextlib.suppress(ValueError):
+            return as_days(date.fromisoformat(str(given)))
+    raise InputError(f'"{name}" takes a number in a contrast, not "{given}".')

@@ -1,0 +1,1 @@
+"""From options and rows to an estimate: `plan`, then `setup`, then `estimation`."""

@@ -1,0 +1,1 @@
+"""Fits to some of the rows, to judge them on the others."""

@@ -1,0 +1,86 @@
+"""Split a sample into training and test rows, once or fold by fold."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from oddsfit.core.arrays import Indices, Mask
+from oddsfit.core.errors import InputError
+from oddsfit.core.options import DEFAULT_FOLDS, FitOptions
+from oddsfit.core.progress import stage
+from oddsfit.core.words import plural
+from oddsfit.tables.sample import ROW, Sample
+from oddsfit.tables.steps.outcome import Outcome
+from oddsfit.validation.folds import deal_folds, hold_out
+from oddsfit.validation.groups import group_folds, hold_out_groups
+
+
+def groups_of(sample: Sample, options: FitOptions) -> Indices | None:
+    """Each row's group, if rows must stay together: clusters, strata, or a row's trials."""
+    name = options.cluster or options.strata or (ROW if options.trials else None)
+    # So must the copies of a row in a bootstrap resample, or a fold would be tested on its own.
+    if not name and options.bootstrap:
+        repeats = sample.rows.select(pl.col(ROW).n_unique()).collect().item() < sample.height
+        name = ROW if repeats else None
+    return sample.numbered(name) if name else None
+
+
+class Splitter:
+    """Stratified, seeded splits of one sample. `folds` is how many cross-validation will use."""
+
+    def __init__(self, sample: Sample, outcome: Outcome, options: FitOptions) -> None:
+        self._sample, self._options = sample, options
+        positions, self._codes, weights = outcome.cases(sample.rows)
+        self._counts = (weights if options.weights else np.ones(sample.height)).astype(np.int64)
+        self._groups, classes = groups_of(sample, options), len(outcome.classes)
+        if self._groups is None:
+            sizes = np.bincount(self._codes, self._counts, classes)
+        else:
+            self._totals = np.zeros((self._groups.max() + 1, classes))
+            np.add.at(self._totals, (self._groups[positions], self._codes), weights)
+            sizes = np.count_nonzero(self._totals, axis=0)
+        self._fewest, self._rarest = int(sizes.min()), outcome.classes[sizes.argmin()]
+        self.folds = options.cv or max(2, min(DEFAULT_FOLDS, self._fewest))
+
+    def test(self, share: float) -> tuple[Sample, Sample]:
+        """The training rows and the test rows."""
+        self._require(2, "a test set", "Leave out --test-size")
+        if self._groups is None:
+            return self._parts(hold_out(self._codes, self._counts, share, self._options.seed))
+        return self._whole(hold_out_groups(self._totals, share, self._options.seed))
+
+    def cross_validation(self, label: str) -> Iterator[tuple[Sample, Sample]]:
+        """Each fold's training rows and held-out rows, under a progress bar."""
+        remedy = "Lower --cv" if self._fewest > 1 else "Merge it with another class, or remove it"
+        self._require(self.folds, f"{self.folds} folds", remedy)
+        seed = self._options.seed
+        if self._groups is None:
+            splits = map(self._parts, deal_folds(self._codes, self._counts, self.folds, seed))
+        else:
+            fold = group_folds(self._totals, self.folds, seed)
+            splits = map(self._whole, (fold == each for each in range(self.folds)))
+        with stage(label, self.folds) as advance:
+            for split in splits:
+                yield split
+                advance()
+
+    def _whole(self, held: Mask) -> tuple[Sample, Sample]:
+        if not self._totals[~held].any(axis=0).all():
+            raise InputError(
+                "A class lies in so few clusters or strata that the split left none to fit on. "
+                "Merge it with another class, or hold out less."
+            )
+        return self._parts(self._counts * held[self._groups])
+
+    def _parts(self, held: Indices) -> tuple[Sample, Sample]:
+        weights = self._options.weights
+        return self._sample.part(self._counts - held, weights), self._sample.part(held, weights)
+
+    def _require(self, least: int, purpose: str, remedy: str) -> None:
+        if self._fewest < least:
+            grouped = self._options.cluster or self._options.strata
+            found = plural(self._fewest, f'"{grouped}" group' if grouped else "training row")
+            raise InputError(
+                f'The class "{self._rarest}" has {found}, too few for {purpose}. {remedy}.'
+            )

@@ -1,0 +1,1 @@
+"""A fitted model on any rows: probabilities, reasons, and a check of their units."""
