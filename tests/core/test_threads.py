@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from benchmarks.data import correlated
 from oddsfit import LogisticRegression
+from oddsfit.core import threads
 from oddsfit.core.threads import workers
 
 X, y = correlated(120_000, 40)
@@ -43,6 +44,53 @@ def test_fits_in_several_threads_agree_and_leave_blas_as_it_was():
     assert threadpool_info() == before
 
 
+def blas_limits():
+    return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+
+def test_after_a_fit_another_thread_can_still_limit_blas():
+    def limited():
+        with threadpool_limits(1):
+            return blas_limits()
+
+    fit()
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(limited).result() == {1}
+
+
+def test_blas_is_held_until_the_last_thread_leaves_whichever_came_first():
+    before = blas_limits()
+    with ThreadPoolExecutor(1) as other:
+        with workers:
+            other.submit(workers.__enter__).result()
+        assert blas_limits() == {1}
+        other.submit(workers.__exit__).result()
+    assert blas_limits() == before
+
+
+class PerThreadBlas(threading.local):
+    """Like MKL."""
+
+    user_api, num_threads = "blas", 8
+
+    def set_num_threads(self, count):
+        self.num_threads = count
+
+
+def test_a_blas_with_a_limit_for_each_thread_is_held_in_each_and_put_back(monkeypatch):
+    blas, both = PerThreadBlas(), threading.Barrier(2, timeout=60)
+    monkeypatch.setattr(threads, "_libraries", lambda per_thread: [blas] * per_thread)
+    monkeypatch.setattr(threads, "_cores", lambda: 2)
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+
+    def task(_):
+        both.wait()
+        return blas.num_threads
+
+    assert type(workers)().map(task, 2) == [1, 1]
+    assert blas.num_threads == 8
+
+
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
 def test_a_fit_works_after_fork():
     expected = fit()
@@ -64,7 +112,7 @@ def run(code, **environment):
 
 
 FIT = """
-from oddsfit.matrices.kernels import sweep
+from oddsfit.matrices.kernels.sweep import sweep
 X, y = np.array([[0.0], [0], [0], [1], [1], [1]]), [0, 0, 1, 0, 1, 1]
 model = oddsfit.LogisticRegression(C=np.inf).fit(X, y)
 print(np.exp(model.coef_).round(9), len(sweep.stats.cache_hits))

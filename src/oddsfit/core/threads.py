@@ -22,63 +22,100 @@ _SMALLEST_CHUNK = 1.5e-4
 _MOST_CHUNKS = 32
 
 
+def _is_per_thread(library: Any) -> bool:
+    """Whether the library's limit holds for the thread that sets it, not for the process."""
+    if library.internal_api == "openblas":
+        return bool(library.threading_layer == "openmp")
+    return library.internal_api in ("mkl", "openmp")
+
+
 @cache
-def _libraries() -> list[Any]:
-    return list(ThreadpoolController().lib_controllers)
+def _libraries(per_thread: bool) -> list[Any]:
+    found = ThreadpoolController().lib_controllers
+    return [library for library in found if _is_per_thread(library) == per_thread]
+
+
+def _set_limit(library: Any, threads: int) -> None:
+    # threadpoolctl heeds only the first thread that sets OpenBLAS's limit, until that one lets go.
+    # Here one thread may set it and another put it back, and neither may shut out the user's.
+    let_go = getattr(library, "clear_controlling_thread", lambda force: None)
+    let_go(force=True)
+    library.set_num_threads(threads)
+    let_go(force=False)
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+class _Hold:
+    """Keeps BLAS to one thread from the first `take` to the last `release`."""
+
+    def __init__(self, per_thread: bool) -> None:
+        self._per_thread = per_thread
+        self._users = 0
+        self._lowered: list[tuple[Any, int]] = []
+        # The most threads that the user's own limits allow.
+        self.allowed = 1
+
+    def take(self) -> None:
+        self._users += 1
+        if self._users > 1:
+            return
+        limits = [(library, library.num_threads or 1) for library in _libraries(self._per_thread)]
+        stated = os.environ.get("OMP_NUM_THREADS", "")
+        most = min(int(stated), _cores()) if stated.isdigit() else _cores()
+        self.allowed = max(1, min([most, *(limit for _, limit in limits)]))
+        self._lowered = [pair for pair in limits if pair[0].user_api == "blas" and pair[1] > 1]
+        for library, _ in self._lowered:
+            _set_limit(library, 1)
+
+    def release(self, wholly: bool = False) -> None:
+        self._users = 0 if wholly else max(self._users - 1, 0)
+        while self._lowered and not self._users:
+            _set_limit(*self._lowered.pop())
+
+
+class _OfThread(threading.local):
+    def __init__(self) -> None:
+        self.hold = _Hold(per_thread=True)
+        self.alone = False
+
+
 class _Workers:
     """While entered, BLAS keeps to one thread, so that its idle threads do not spin beside ours."""
 
     def __init__(self) -> None:
-        self._limits: list[tuple[Any, int]] = []
-        self._count = 1
-        self._own = threading.local()
+        self._shared = _Hold(per_thread=False)
+        self._own = _OfThread()
         self._restart()
 
     def _restart(self) -> None:
-        self._restore()
+        self._shared.release(wholly=True)
         self._lock = threading.Lock()
-        self._users = 0
-        self._pool = ThreadPoolExecutor(max(os.cpu_count() or 1, 2), "oddsfit")
-
-    def _restore(self) -> None:
-        while self._limits:
-            library, limit = self._limits.pop()
-            library.set_num_threads(limit)
+        self._pool = ThreadPoolExecutor(
+            max(os.cpu_count() or 1, 2), "oddsfit", initializer=lambda: self._own.hold.take()
+        )
 
     def __enter__(self) -> None:
         with self._lock:
-            self._users += 1
-            if self._users > 1:
-                return
-            limits = [(library, library.num_threads or 1) for library in _libraries()]
-            stated = os.environ.get("OMP_NUM_THREADS", "")
-            allowed = int(stated) if stated.isdigit() else _cores()
-            self._count = max(1, min(allowed, _cores(), *(limit for _, limit in limits)))
-            self._limits = [pair for pair in limits if pair[0].user_api == "blas" and pair[1] > 1]
-            for library, _ in self._limits:
-                library.set_num_threads(1)
+            self._shared.take()
+        self._own.hold.take()
 
     def __exit__(self, *_: object) -> None:
+        self._own.hold.release()
         with self._lock:
-            self._users = max(self._users - 1, 0)
-            if not self._users:
-                self._restore()
+            self._shared.release()
 
     def allowed(self) -> int:
         """How many threads may work at once."""
         with self:
-            return self._count
+            return min(self._shared.allowed, self._own.hold.allowed)
 
     @contextmanager
     def alone(self, wanted: bool = True) -> Iterator[None]:
         """This thread gets no help in the block, since the other cores have work of their own."""
-        before, self._own.alone = getattr(self._own, "alone", False), wanted
+        before, self._own.alone = self._own.alone, wanted
         try:
             with self:
                 yield
@@ -89,7 +126,7 @@ class _Workers:
         """`[task(0), ..., task(count - 1)]`, shared between this thread and the pool."""
         if count == 1:
             return [task(0)]
-        if getattr(self._own, "alone", False):
+        if self._own.alone:
             return [task(index) for index in range(count)]
         results: list[Any] = [None] * count
         pending = iter(range(count))
@@ -99,7 +136,7 @@ class _Workers:
                 results[index] = task(index)
 
         with self:
-            helpers = [self._pool.submit(work) for _ in range(min(self._count, count) - 1)]
+            helpers = [self._pool.submit(work) for _ in range(min(self.allowed(), count) - 1)]
             try:
                 work()
             finally:

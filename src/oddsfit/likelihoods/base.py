@@ -60,7 +60,8 @@ class Likelihood(ABC):
 
     def followed_by(self, others: Sequence["Likelihood"]) -> Self:
         """These rows and then those of the others, which are of the same kind."""
-        whole, parts = copy.copy(self), [self, *others]
+        whole = copy.copy(self)
+        parts: list[Likelihood] = [self, *others]
         offsets = [part.offset for part in parts if part.offset is not None]
         Likelihood.__init__(
             whole,

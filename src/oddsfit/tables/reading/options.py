@@ -8,7 +8,6 @@ from numbers import Integral
 from typing import Any, Literal, TypeVar
 
 from oddsfit.core.errors import InputError
-from oddsfit.tables.reading import Kind, ReadOptions
 
 Kind = Literal["number", "text", "date"]
 
