@@ -117,13 +117,23 @@ def test_bad_input_gets_one_line_and_touches_no_file(shell, tmp_path, line, mess
     assert before == {path: path.read_bytes() for path in tmp_path.iterdir()}
 
 
-def test_a_target_fit_loads_no_heavy_library(shell):
+def modules_loaded_by(subcommand):
     script = (
         "import atexit, runpy, sys; atexit.register(lambda: print(*sys.modules));"
         "runpy.run_module('oddsfit', run_name='__main__')"
     )
-    command = [sys.executable, "-c", script, "fit", "loans.csv", "--target", "bad"]
-    loaded = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+    command = [sys.executable, "-c", script, subcommand, "loans.csv", "--target", "bad"]
+    return set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+
+
+def test_describe_loads_no_numeric_core(shell):
+    loaded = modules_loaded_by("describe")
+    assert "polars" in loaded
+    assert not loaded & {"numba", "scipy", "pandas", "matplotlib"}
+
+
+def test_a_target_fit_loads_no_heavy_library(shell):
+    loaded = modules_loaded_by("fit")
     assert "oddsfit.solvers" in loaded
     assert not loaded & {"formulaic", "pandas", "sklearn", "scipy.stats", "matplotlib", "sqlglot"}
 

@@ -9,7 +9,6 @@ import polars as pl
 from oddsfit.core.errors import InputError
 from oddsfit.core.records.findings import Diagnostics, Findings
 from oddsfit.model.reader import Reader
-from oddsfit.tables.sample import ROW
 from oddsfit.tables.table import as_pandas
 from oddsfit.validation.calibration import calibration_groups
 from oddsfit.workflow.analyses.contrasts import Comparison, contrasts
@@ -72,7 +71,7 @@ class Analyses(Reader):
         """
         training = self._training(data, reading)
         frame = pl.DataFrame(training.influence()._asdict(), nan_to_null=True)
-        rows, origin = training.sample.rows.select(ROW).collect()[ROW], training.sample.table.origin
+        rows, origin = training.sample.places, training.sample.table.origin
         if origin.pandas is not None:
             return as_pandas(frame, origin.pandas.index[rows.to_numpy()])
         return frame.insert_column(0, pl.Series("row", [origin.row_label(row) for row in rows]))

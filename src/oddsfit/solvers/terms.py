@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsfit.core.arrays import Floats, Indices, Mask
+from oddsfit.core.compiled import kernel
 from oddsfit.solvers.problem import Penalty
 
 
@@ -16,6 +17,19 @@ class Orthant(NamedTuple):
     slope: Floats  # the smallest subgradient: zero for each parameter that is optimal as it stands
     low: Floats
     high: Floats
+
+
+@kernel
+def _orthant(
+    coef: Floats, gradient: Floats, l1: Floats, lower: Floats, upper: Floats, out: Floats
+) -> None:
+    for j in range(len(coef)):
+        heading = coef[j] if coef[j] != 0 else -gradient[j] if abs(gradient[j]) > l1[j] else 0.0
+        low = 0.0 if l1[j] > 0 and heading >= 0 > lower[j] else lower[j]
+        high = 0.0 if l1[j] > 0 and heading <= 0 < upper[j] else upper[j]
+        slope = gradient[j] + (l1[j] if heading > 0 else -l1[j] if heading < 0 else 0.0)
+        blocked = coef[j] <= low if slope > 0 else coef[j] >= high
+        out[0, j], out[1, j], out[2, j] = 0.0 if blocked else slope, low, high
 
 
 @dataclass(frozen=True)
@@ -83,13 +97,9 @@ class Terms:
 
     def orthant(self, coef: Floats, gradient: Floats) -> Orthant:
         """Each zero is given the sign that the gradient would move it to."""
-        sign = np.where(coef == 0, -np.sign(gradient) * (np.abs(gradient) > self.l1), np.sign(coef))
-        kinked = self.l1 > 0
-        low = np.where(kinked & (sign >= 0), np.maximum(self.lower, 0), self.lower)
-        high = np.where(kinked & (sign <= 0), np.minimum(self.upper, 0), self.upper)
-        slope = gradient + sign * self.l1
-        slope[np.where(slope > 0, coef <= low, coef >= high)] = 0
-        return Orthant(slope, low, high)
+        found = np.empty((3, len(coef)))
+        _orthant(coef, gradient, self.l1, self.lower, self.upper, found)
+        return Orthant(*found)
 
     @cached_property
     def gauge(self) -> Mask:

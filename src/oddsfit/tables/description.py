@@ -8,7 +8,6 @@ import polars as pl
 from oddsfit.core.arrays import Floats, Indices
 from oddsfit.tables.days import as_number
 from oddsfit.tables.reading.options import Kind
-from oddsfit.tables.steps.cleaning import FENCE
 from oddsfit.tables.table import kind_of
 
 # Deciles show a curve, if each has enough rows for its share of events to be steady.
@@ -16,6 +15,7 @@ _MOST_GROUPS, _ROWS_A_GROUP = 10, 50
 # In fewer rows a share is mostly noise.
 _ROWS_FOR_A_SHARE = 10
 _BARS = 30
+_FENCE = 1.5  # Outliers lie this many interquartile ranges beyond the quartiles (Tukey).
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,39 +83,45 @@ def profile(column: pl.Series, classes: Classes | None = None) -> Profile:
     name, kind, missing = column.name, kind_of(column.dtype), column.null_count()
     if missing == len(column):
         return Profile(name, kind, missing, 0)
-    if classes is not None and missing:
-        classes = Classes(classes.codes[column.is_not_null().to_numpy()], classes.count)
-    column = column.drop_nulls()
+    if missing:
+        classes = classes and Classes(classes.codes[column.is_not_null().to_numpy()], classes.count)
+        column = column.drop_nulls()
     if isinstance(column.dtype, pl.Enum):
         labels = column.dtype.categories.to_list()
         codes = column.to_physical().to_numpy().astype(np.intp)
         levels = dict(zip(labels, np.bincount(codes, minlength=len(labels)).tolist(), strict=True))
         groups = None if classes is None else Groups(labels, _cross(codes, len(labels), classes))
         return Profile(name, kind, missing, len(labels), levels=levels, groups=groups)
-    values = column.to_frame().select(as_number(name, column.dtype)).to_series().to_numpy()
+    if kind == "date":
+        column = column.to_frame().select(as_number(name, column.dtype)).to_series()
+    values = column.to_numpy().astype(np.float64, copy=False)
     ordered = np.sort(values)
     distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
     groups = None if classes is None else _runs(values, ordered, distinct, classes)
     return Profile(name, kind, missing, len(distinct), _spread(ordered, distinct), groups=groups)
 
 
+def box_fences(q1: float, q3: float) -> tuple[float, float]:
+    """The values beyond which a box plot shows outliers."""
+    return q1 - _FENCE * (q3 - q1), q3 + _FENCE * (q3 - q1)
+
+
 def _spread(ordered: Floats, distinct: Floats) -> Spread:
     low, p1, q1, median, q3, p99, high = _quantiles(ordered, [0, 0.01, 0.25, 0.5, 0.75, 0.99, 1])
-    reach, outliers = FENCE * (q3 - q1), 0
-    if reach > 0 and len(distinct) > 2:
-        inside = np.searchsorted(ordered, q3 + reach, "right") - np.searchsorted(
-            ordered, q1 - reach
-        )
+    (least, most), outliers = box_fences(q1, q3), 0
+    if least < most and len(distinct) > 2:
+        inside = ordered.searchsorted(most, "right") - ordered.searchsorted(least)
         outliers = len(ordered) - int(inside)
     # In units of the largest value, squares cannot overflow.
     scale = max(abs(low), abs(high)) or 1.0
     scaled = ordered / scale
-    sd = float(scaled.std(ddof=1)) * scale if len(ordered) > 1 else None
+    scaled -= (mean := float(scaled.mean()))
+    squares = float(np.square(scaled, out=scaled).sum())
+    sd = (squares / (len(ordered) - 1)) ** 0.5 * scale if len(ordered) > 1 else None
     margin = (p99 - p1) / 2 or np.inf
     edges = _bar_edges(distinct, max(low, p1 - margin), min(high, p99 + margin), len(ordered))
     heights = np.diff(np.searchsorted(ordered, edges[1:-1]), prepend=0, append=len(ordered))
-    mean = float(scaled.mean()) * scale
-    return Spread(low, q1, median, q3, high, mean, sd, outliers, edges, heights)
+    return Spread(low, q1, median, q3, high, mean * scale, sd, outliers, edges, heights)
 
 
 def _quantiles(ordered: Floats, shares: list[float]) -> list[float]:

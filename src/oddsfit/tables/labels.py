@@ -20,6 +20,8 @@ SPACES = " \t\r\n\u00a0\u3000"
 YES, NO = ("yes", "true", "1", "1.0"), ("no", "false", "0", "0.0")
 # They also drop a code's leading zeros, and store it as a decimal where its column has gaps.
 _WHOLE = re.compile(r"0*([0-9]{1,15})(?:\.0)?")
+# A target with more is nearly always a measurement or an ID, chosen by mistake.
+MAX_CLASSES = 200
 
 
 @overload
@@ -75,3 +77,9 @@ def usual_event(classes: Sequence[Label]) -> int:
     (0, 1)
     """
     return next((code for word in YES if (code := find_level(classes, word)) is not None), 1)
+
+
+def is_measurement(values: pl.Series) -> bool:
+    """Whether a column's distinct values are too many, or too fine, to be classes."""
+    fine = values.dtype.is_float() and len(values) > 2 and (values != values.round()).any()
+    return fine or len(values) > MAX_CLASSES

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from oddsfit.core.arrays import Indices
-from oddsfit.tables.aggregates import Aggregates
+from oddsfit.tables.aggregates import Aggregates, evaluated
 from oddsfit.tables.table import Table
 
 # Each row's position in the table. No header holds a NUL, so the name is free.
@@ -30,8 +30,13 @@ class Sample:
     def filter(self, keep: pl.Expr) -> "Sample":
         """The rows where `keep` holds."""
         rows = self.rows.filter(keep)
-        height = rows.select(pl.len()).collect().item()
+        height = evaluated(rows, pl.len()).item()
         return self if height == self.height else Sample(self.table, rows, height)
+
+    @property
+    def places(self) -> pl.Series:
+        """Each row's position in the table."""
+        return evaluated(self.rows, pl.col(ROW))
 
     def aggregates(self, weight: pl.Expr | None = None) -> Aggregates:
         """Summaries of these rows. Steps that are learned through them work in partitions too."""
@@ -49,7 +54,8 @@ class Sample:
 
     def take(self, positions: Indices) -> "Sample":
         """The rows at these positions in the sample; they may repeat."""
-        return Sample(self.table, self.rows.collect()[positions].lazy(), len(positions))
+        rows = self.rows.collect(engine="in-memory")
+        return Sample(self.table, rows[positions].lazy(), len(positions))
 
     def part(self, counts: Indices, weights: str | None) -> "Sample":
         """`counts` of each row's cases. They replace the column `weights`; without one, 0 or 1."""
@@ -62,10 +68,10 @@ class Sample:
 
     def numbered(self, name: str) -> Indices:
         """Each row's group, counting from zero, by a column that has no gap."""
-        ranks = self.rows.select(pl.col(name).to_physical().rank("dense")).collect().to_series()
+        ranks = evaluated(self.rows, pl.col(name).to_physical().rank("dense"))
         return ranks.to_numpy().astype(np.intp) - 1
 
     def first(self, condition: pl.Expr) -> int | None:
         """The table's first row among these where `condition` holds."""
-        row: int | None = self.rows.filter(condition).select(pl.col(ROW).min()).collect().item()
+        row: int | None = evaluated(self.rows.filter(condition), pl.col(ROW).min()).item()
         return row

@@ -68,4 +68,4 @@ def unusable_columns(sample: Sample, names: Sequence[str], counted: bool = False
 
 
 def _is_whole(values: pl.Series) -> bool:
-    return values.dtype.is_integer() or all(value.is_integer() for value in values.drop_nulls())
+    return all(value is None or float(value).is_integer() for value in values.to_list())

@@ -1,5 +1,6 @@
 """A first look at a table: its columns, its classes, and how the two are related."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,13 +9,14 @@ import polars as pl
 from oddsfit.core.errors import InputError
 from oddsfit.core.words import quoted
 from oddsfit.tables.description import Classes, Groups, Profile, profile
-from oddsfit.tables.labels import find_level, fold, usual_event
+from oddsfit.tables.labels import MAX_CLASSES, find_level, fold, is_measurement, usual_event
 from oddsfit.tables.reading.frames import as_labels
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.screening import unusable_columns
-from oddsfit.tables.steps.outcome import MAX_CLASSES, is_measurement
 from oddsfit.tables.table import Table
 from oddsfit.validation.relevance import level_correlation
+
+_ROWS_FOR_THREADS = 20_000  # A shorter column spends more time in Python than in its sort.
 
 
 @dataclass(frozen=True)
@@ -53,10 +55,15 @@ def overview(table: Table, target: str | None = None, positive: object = None) -
     outcome, classes = (None, None) if target is None else _classes(table, target, positive)
     others = [name for name in table.frame.columns if name != target]
     unusable = unusable_columns(Sample.of(table), others) if others else {}
-    profiles = []
-    for column in table.frame:
+
+    def described(column: pl.Series) -> Profile:
         related = column.name != target and unusable.get(column.name) != "an ID"
-        profiles.append(profile(column, classes if related else None))
+        return profile(column, classes if related else None)
+
+    # A pool of its own: the kernels' pool loads SciPy, which takes longer than most descriptions.
+    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+        each = pool.map if table.frame.height >= _ROWS_FOR_THREADS else map
+        profiles = list(each(described, table.frame))
     unusable |= {p.name: "constant" for p in profiles if p.distinct == 1 and p.name != target}
     found = Overview(table.name, table.frame.height, tuple(profiles), unusable, table.notes)
     strengths = {p.name: _strength(p.groups) for p in profiles if p.groups is not None}

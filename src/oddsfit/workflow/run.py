@@ -12,6 +12,7 @@ from oddsfit.core.options import FitOptions
 from oddsfit.core.progress import stage
 from oddsfit.core.records.findings import Findings
 from oddsfit.core.threads import workers
+from oddsfit.tables.aggregates import evaluated
 from oddsfit.tables.formulas.specification import Specification
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.table import Table
@@ -137,4 +138,4 @@ def with_ridge(
 def _cases(sample: Sample, options: FitOptions) -> int:
     if options.weights is None:
         return sample.height
-    return int(sample.rows.select(pl.col(options.weights).cast(float).sum()).collect().item())
+    return int(evaluated(sample.rows, pl.col(options.weights).cast(float).sum()).item())

@@ -50,6 +50,17 @@ def _descend(
     return gain
 
 
+@kernel
+def _gain(start: Floats, gradient: Floats, coef: Floats, slope: Floats, l1: Floats) -> float:
+    """How far the objective falls from `start` to `coef`, given the quadratic's slope at each."""
+    gain = 0.0
+    # Summed by parameter: near the optimum the smooth part and the L1 term nearly cancel.
+    for j in range(len(coef)):
+        smooth = (coef[j] - start[j]) * (gradient[j] + slope[j]) / 2
+        gain -= smooth + l1[j] * (abs(coef[j]) - abs(start[j]))
+    return gain
+
+
 class Quadratic:
     """One Hessian, minimised for one gradient after another."""
 
@@ -62,9 +73,7 @@ class Quadratic:
         """The minimiser of g'd + d'Hd / 2 + l1 |start + d| within bounds, and what it gains."""
 
         def gain_at(coef: Floats, slope: Floats) -> float:
-            # Summed by parameter: near the optimum the smooth part and the L1 term nearly cancel.
-            smooth = (coef - start) * (gradient + slope) / 2
-            return -float((smooth + terms.l1 * (np.abs(coef) - np.abs(start))).sum())
+            return _gain(start, gradient, coef, slope, terms.l1)
 
         coef, slope = start.copy(), gradient.copy()
         limits = terms.l1, terms.lower, terms.upper

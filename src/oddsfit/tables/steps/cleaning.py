@@ -9,16 +9,15 @@ from msgspec.structs import replace
 from oddsfit.core.errors import InputError
 from oddsfit.core.options import FitOptions
 from oddsfit.core.records.results import Label
-from oddsfit.tables.aggregates import Aggregates, Summary
+from oddsfit.tables.aggregates import Aggregates, Summary, evaluated
 from oddsfit.tables.days import as_number
+from oddsfit.tables.description import box_fences
 from oddsfit.tables.formulas.specification import Specification
 from oddsfit.tables.labels import find_level
 from oddsfit.tables.steps.design import MAX_LEVELS, Block, Design
 from oddsfit.tables.steps.variables import Category, Number, Regression, Variable
 
-# Outliers lie this many interquartile ranges beyond the quartiles (Tukey), or this many standard
-# deviations from the mean.
-FENCE, SIGMAS = 1.5, 3
+SIGMAS = 3  # Outliers lie this many standard deviations from the mean.
 # An is-missing term needs this many rows with a gap, and as many without: the usual rule of thumb.
 GAPS_FOR_A_TERM = 10
 # Levels that are numbers are compared as floats, which tell whole numbers apart up to here.
@@ -119,10 +118,7 @@ def _fences(
     fences = {}
     for name, varied, a, b in zip(cells, found, found, found, strict=True):
         if varied:
-            if rule == "iqr":
-                low, high = a - FENCE * (b - a), b + FENCE * (b - a)
-            else:
-                low, high = a - SIGMAS * b, a + SIGMAS * b
+            low, high = box_fences(a, b) if rule == "iqr" else (a - SIGMAS * b, a + SIGMAS * b)
             if low < high:
                 fences[name] = (low, high)
     return fences
@@ -168,12 +164,12 @@ def _with_regressions(variables: list[Variable], aggregates: Aggregates) -> list
     names = [each.name for each in numbers]
     blocks = tuple(Block(each.name, (each.name,), each.plainly_filled()) for each in numbers)
     rows = aggregates.rows
-    matrix = Design(tuple(numbers), blocks).matrix(rows, rows.select(pl.len()).collect().item())
+    matrix = Design(tuple(numbers), blocks).matrix(rows, evaluated(rows, pl.len()).item())
     lines = {}
     for name in gaps:
         known = pl.col(name).is_not_null().cast(pl.Float64)
         weight = known if aggregates.weight is None else known * aggregates.weight
-        weights = rows.select(weight).collect().to_series().to_numpy(writable=True)
+        weights = evaluated(rows, weight).to_numpy(writable=True)
         mean, variance = matrix.moments(weights)
         gram = matrix.centred().gram(weights) / weights.sum()
         own = names.index(name)

@@ -199,10 +199,11 @@ def _computed(
             array[:, list(plain)] = _cleaned(rows, list(plain.values()))
         if not (others := {place: each for place, each in batch if isinstance(each, pl.Expr)}):
             continue
-        group = rows.select(each.alias(str(place)) for place, each in others.items()).collect()
+        query = rows.select(each.alias(str(place)) for place, each in others.items())
         if height < ROWS_FOR_THREADS:
-            array[:, list(others)] = group.to_numpy()
+            array[:, list(others)] = query.collect(engine="in-memory").to_numpy()
         else:
+            group = query.collect()
             workers.map(partial(_copy, group.get_columns(), array[:, start:]), group.width)
     return array
 

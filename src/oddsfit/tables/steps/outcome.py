@@ -15,14 +15,12 @@ from oddsfit.core.records.results import Label, Record
 from oddsfit.core.words import quoted
 from oddsfit.likelihoods import Binomial, Likelihood, Multinomial
 from oddsfit.likelihoods.links import BaselineLink, CumulativeLink, Link
+from oddsfit.tables.aggregates import evaluated
 from oddsfit.tables.days import as_number
-from oddsfit.tables.labels import find_level, usual_event
+from oddsfit.tables.labels import MAX_CLASSES, find_level, is_measurement, usual_event
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.steps.cleaning import EXACT_WHOLE, ordered_levels
 from oddsfit.tables.steps.variables import Number, as_codes
-
-# A target with more is nearly always a measurement or an ID, chosen by mistake.
-MAX_CLASSES = 200
 
 
 class Outcome(Record, frozen=True):
@@ -108,7 +106,7 @@ class Outcome(Record, frozen=True):
 
     def codes(self, rows: pl.LazyFrame) -> Indices:
         """Each row's class, by position."""
-        return rows.select(self.found(rows)).collect().to_series().to_numpy(writable=True)
+        return evaluated(rows, self.found(rows)).to_numpy(writable=True)
 
     def row_weights(self, rows: pl.LazyFrame) -> Floats | None:
         """Each row's weight, if there are weights."""
@@ -157,7 +155,7 @@ def log_choices(sizes: ArrayLike, events: ArrayLike) -> float:
 
 
 def _floats(rows: pl.LazyFrame, values: pl.Expr) -> Floats:
-    return rows.select(values).collect().to_series().to_numpy(writable=True)
+    return evaluated(rows, values).to_numpy(writable=True)
 
 
 def learn_outcome(target: str, sample: Sample, options: FitOptions) -> Outcome:
@@ -242,9 +240,3 @@ def _event(target: str, classes: tuple[Label, ...], options: FitOptions) -> int:
     if event == 0 and target in options.references:
         raise InputError(f'--positive and --reference name the same class of "{target}". Give one.')
     return event
-
-
-def is_measurement(values: pl.Series) -> bool:
-    """Whether a column's distinct values are too many, or too fine, to be classes."""
-    fine = values.dtype.is_float() and len(values) > 2 and (values != values.round()).any()
-    return fine or len(values) > MAX_CLASSES

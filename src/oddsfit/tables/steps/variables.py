@@ -78,9 +78,10 @@ def as_codes(name: str, dtype: pl.DataType, levels: Sequence[Label]) -> pl.Expr:
     """Each row's position in `levels`; null where it is missing or another level."""
     known = spellings(levels)
     if isinstance(dtype, pl.Enum):
-        codes = pl.Series([known.get(key) for key in fold(dtype.categories)], dtype=pl.Int32)
-        if len(codes):
-            return pl.lit(codes).gather(pl.col(name).to_physical())
+        codes, own = [known.get(fold(label)) for label in dtype.categories.to_list()], pl.col(name)
+        if codes == list(range(len(codes))):
+            return own.to_physical().cast(pl.Int32)
+        return pl.lit(pl.Series(codes, dtype=pl.Int32)).gather(own.to_physical())
     if isinstance(levels[0], str):
         values, keys = fold(pl.col(name)), pl.Series(list(known), dtype=pl.String)
     else:

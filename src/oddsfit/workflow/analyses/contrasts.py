@@ -16,6 +16,7 @@ from oddsfit.core.records.results import Label
 from oddsfit.core.words import quoted
 from oddsfit.inference.profile import Profile
 from oddsfit.inference.wald import wald
+from oddsfit.tables.aggregates import evaluated
 from oddsfit.tables.days import as_days
 from oddsfit.tables.expressions import Gap, is_linear
 from oddsfit.tables.labels import find_level
@@ -131,7 +132,7 @@ def _check_domain(design: Design, rows: pl.LazyFrame, name: str, words: str) -> 
     replay = unclipped(design).replay(rows)
     for block in design.blocks:
         for tree in filled_parts(block.number) if name in block.sources else []:
-            if rows.select(replay.number(tree).is_null().any()).collect().item():
+            if evaluated(rows, replay.number(tree).is_null().any()).item():
                 raise InputError(f"{block.term} has no value for {words}. Compare other values.")
 
 

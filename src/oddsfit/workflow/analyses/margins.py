@@ -12,6 +12,7 @@ from oddsfit.core.progress import stage
 from oddsfit.core.records.findings import Effect, finite
 from oddsfit.inference.effects import Scenario
 from oddsfit.inference.wald import wald
+from oddsfit.tables.aggregates import evaluated
 from oddsfit.tables.expressions import Gap, Value, is_linear, is_stepped
 from oddsfit.tables.steps.design import Design
 from oddsfit.tables.steps.variables import Number
@@ -60,7 +61,7 @@ class _Column:
     """One column of the table, and the part of the design that reads it."""
 
     def __init__(self, training: Training, name: str, codes: list[int]) -> None:
-        design, self._sample = training.fitted.design, training.sample
+        design = training.fitted.design
         self._design, self._name, self._codes = design, name, codes
         reading = [
             column
@@ -70,6 +71,8 @@ class _Column:
         ]
         self._columns = np.sort(np.array(reading, np.intp))
         self._part = unclipped(design.without(set(range(design.width)) - set(reading)))
+        read = dict.fromkeys([name, *(each.name for each in self._part.variables)])
+        self._rows = training.sample.rows.select(list(read)).collect(engine="in-memory").lazy()
         self._response = training.scorer.response(training.fitted.estimate.coef)
         weight = training.problem.likelihood.weights
         self._shares = weight / weight.sum()
@@ -85,12 +88,8 @@ class _Column:
                 total, gradient = self._total((pl.lit(level), self._shares))
                 yield f"{level} vs {first}", (total - base, gradient - slopes)
             return
-        rows = self._sample.rows
-        x = (
-            rows.select(self._design.replay(rows).number(Value(self._name)))
-            .collect()
-            .to_numpy()[:, 0]
-        )
+        cleaned = self._design.replay(self._rows).number(Value(self._name))
+        x = evaluated(self._rows, cleaned).to_numpy()
         trees = [block.number for block in self._part.blocks if block.number is not None]
         if ((x == 0) | (x == 1)).all():
             yield "1 vs 0", self._difference(0 * x + 1, 0 * x, self._shares)
@@ -113,7 +112,7 @@ class _Column:
         return self._total((pl.lit(pl.Series(high)), weights), (pl.lit(pl.Series(low)), -weights))
 
     def _total(self, *settings: tuple[pl.Expr, Floats]) -> Total:
-        rows, height = self._sample.rows, self._sample.height
+        rows, height = self._rows, len(self._shares)
         scenarios = (
             Scenario(self._part.matrix(rows.with_columns(cells.alias(self._name)), height), weights)
             for cells, weights in settings

@@ -17,7 +17,7 @@ from oddsfit.losses.identified import BaselineLoss, Identified
 from oddsfit.losses.ordinal import OrdinalLoss
 from oddsfit.solvers import Problem
 from oddsfit.solvers.firth import FirthLoss
-from oddsfit.tables.sample import ROW, Sample
+from oddsfit.tables.sample import Sample
 from oddsfit.validation.calibration import calibration_groups, hosmer_lemeshow
 from oddsfit.validation.metrics import Predictions
 from oddsfit.workflow.fitted import Fitted
@@ -136,7 +136,7 @@ class Training:
     def _influential(self) -> tuple[Influential, ...]:
         leverage, _, cooks = self.influence()
         rows, label = (
-            self.sample.rows.select(ROW).collect()[ROW],
+            self.sample.places,
             self.sample.table.origin.row_label,
         )
         return tuple(

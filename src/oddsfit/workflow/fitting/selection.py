@@ -27,7 +27,7 @@ def select_columns(plan: Plan, variables: Sequence[Variable], sample: Sample) ->
             name
         )
         for name, each in candidates.items()
-    ).collect()
+    ).collect(engine="in-memory")
     positions, codes, weights = plan.outcome.cases(rows)
 
     scores = {}

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-import polars as pl
 
 from oddsfit.core.arrays import Indices, Mask
 from oddsfit.core.errors import InputError
@@ -21,7 +20,7 @@ def groups_of(sample: Sample, options: FitOptions) -> Indices | None:
     name = options.cluster or options.strata or (ROW if options.trials else None)
     # So must the copies of a row in a bootstrap resample, or a fold would be tested on its own.
     if not name and options.bootstrap:
-        repeats = sample.rows.select(pl.col(ROW).n_unique()).collect().item() < sample.height
+        repeats = sample.places.n_unique() < sample.height
         name = ROW if repeats else None
     return sample.numbered(name) if name else None
 

@@ -13,7 +13,7 @@ from oddsfit.core.records.results import Estimate, Metrics
 from oddsfit.inference.effects import Response
 from oddsfit.likelihoods.conditional import within_strata
 from oddsfit.matrices import Matrix
-from oddsfit.tables.sample import ROW, Sample
+from oddsfit.tables.sample import Sample
 from oddsfit.tables.steps.design import Design
 from oddsfit.tables.steps.outcome import Outcome
 from oddsfit.validation.calibration import calibrated
@@ -41,7 +41,7 @@ class Scorer:
         if self.offsets is not None:
             scores += self.offsets
         for place in np.flatnonzero(~np.isfinite(scores).all(axis=0))[:1]:
-            row = self.sample.rows.select(ROW).collect().item(int(place), 0)
+            row = self.sample.places[int(place)]
             raise InputError(f"{self.sample.table.where(row)}: a value is too large to score.")
         return Response(self.outcome.link, coef, self.matrix, scores)
 
