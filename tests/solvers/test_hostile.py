@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from benchmarks import data
 from oddsfit.matrices import as_matrix
 from oddsfit.solvers import Accuracy, Penalty, Problem, solve
 from tests.oracle import draw_labels, likelihood, objective
@@ -73,3 +74,34 @@ def test_a_much_closer_look_finds_nothing_a_millionth_better(seed):
     closer = solve(problem, Accuracy(1e-15, max_iter=300), default.coef)
     assert default.converged
     assert value(default.coef) <= value(closer.coef) * (1 + 1e-6)
+
+
+def gap_of_the_default(X, y, penalty):
+    problem = Problem(as_matrix(X), likelihood(y, y.max() + 1), penalty)
+    default = solve(problem)
+    closer = solve(problem, Accuracy(1e-15, max_iter=300), default.coef)
+    assert default.converged
+    return objective(X, y, default.coef, penalty) / objective(X, y, closer.coef, penalty) - 1
+
+
+# Heavy tails, a class of a few rows, and a ridge too weak to keep the classes together.
+@pytest.mark.parametrize("seed", [211, 244, 403])
+def test_a_slow_descent_among_many_classes_is_not_taken_for_the_end(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.standard_t(2, (900, 100))
+    y = data.labels(rng, np.tanh(X), 8, spread=3.0, base=-5)
+    assert gap_of_the_default(X, y, Penalty(l2=10 ** rng.uniform(-5, -3))) <= 1e-6
+
+
+def test_a_last_step_does_not_undo_rows_that_have_no_curvature():
+    rng = np.random.default_rng(6006)
+    rng.bit_generator.advance(3)
+    X = rng.standard_t(2, (933, 141))
+    rng.bit_generator.advance(1)
+    y = data.labels(rng, np.tanh(X), 8, spread=3.0, base=-5)
+    assert gap_of_the_default(X, y, Penalty(l2=1 / 60665.573192298674)) <= 1e-6
+
+
+def test_a_weak_lasso_on_nearly_separable_text_goes_on_to_the_optimum():
+    X, y = data.tf_idf(2700, 960, 3, seed=8, words=20)
+    assert gap_of_the_default(X, y, Penalty(l1=3e-4)) <= 1e-6

@@ -16,6 +16,8 @@ from oddsfit.solvers.terms import Terms
 # A full step that leaves this share of its slope was too short.
 _STEEP = 0.2
 _MOST_BACKTRACKS = 40
+# A step that promises more than this many times the objective is cut to that before it is tried.
+_MOST_PROMISE = 1e3
 # Steps on an old or a damped Hessian are not iterations, but they too must end.
 _MOST_STEPS_AN_ITERATION = 20
 
@@ -43,18 +45,20 @@ class Newton:
         for _ in range(accuracy.max_iter * _MOST_STEPS_AN_ITERATION):
             point, goal = self.point, accuracy.goal(objective)
             step = curvature.step(point, terms, goal)
-            if judge.is_last(point, step, objective, goal) or (not certify and step.gain <= goal):
+            last = judge.is_last(point, step, objective, goal)
+            if (last and not judge.wants_a_look) or (not certify and step.gain <= goal):
                 coef, objective, converged = self._along(step, 1.0), objective - step.gain, True
                 break
-            if (
-                judge.is_diverging(point, step)
-                or curvature.iterations - earlier > accuracy.max_iter
-            ):
+            spent = curvature.iterations - earlier > accuracy.max_iter
+            if not last and (judge.is_diverging(point, step) or spent):
                 converged = judge.close_enough and not judge.unbounded
                 break
             if (reached := self._search(step, terms, objective)) is not None:
                 coef, objective = self.point.coef, reached
-            elif not curvature.sharpen():  # Rounding hides any further gain.
+            if last and (reached is None or judge.has_settled(self.point)):
+                converged = True
+                break
+            if reached is None and not curvature.sharpen():  # Rounding hides any further gain.
                 converged = step.gain * step.doubt <= Accuracy.gap * objective
                 judge.unbounded = not terms.ridged
                 break
@@ -85,7 +89,10 @@ class Newton:
 
     def _search(self, step: Step, terms: Terms, objective: float) -> float | None:
         """Backtrack until the objective falls, and give it; None if it never does."""
-        length = 1.0
+        # Along a column whose rows are all surely wrong the loss is a line, and a model of it
+        # promises many times all that there is to lose.
+        most = _MOST_PROMISE * max(abs(objective), abs(self._first_loss))
+        length = most / step.gain if 0 < most < step.gain else 1.0
         for _ in range(_MOST_BACKTRACKS):
             coef = self._along(step, length)
             value, gradient, drift = self._loss.evaluate(coef)

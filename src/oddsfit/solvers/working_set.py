@@ -53,7 +53,8 @@ class WorkingSet:
             for strength, (solution, pull) in zip(batch, fits, strict=False):
                 self._coef, self._pull = solution.coef, pull
                 optimal = accurate and np.delete(pull, columns).max(initial=0) <= strength
-                if not optimal and rounds < accuracy.max_iter:
+                cut_short = not solution.converged and solution.iterations >= asked.max_iter
+                if (cut_short or not optimal) and rounds < accuracy.max_iter:
                     # Once fits are accurate the set only grows, so the rounds must end.
                     kept = columns if accurate else self._in_use()
                     break

@@ -27,8 +27,9 @@ _BUDGET = 0.5
 _ROUGH_PIVOT = 1e-4
 # Single precision is no faster for fewer columns than this.
 _ROUGH_COLUMNS = 40
-# A Kronecker product's error has no bound, so this is a margin and not a proof.
-_KRONECKER_DOUBT = 30.0
+# A Kronecker product's error has no bound, so this is a margin and not a proof. The steps that a
+# fit takes grow as the root of that error, so past so many the margin grows as their square.
+_KRONECKER_DOUBT, _KRONECKER_STEPS = 30.0, 12
 
 
 class Reused(Curvature):
@@ -204,6 +205,12 @@ class Kronecker(Reused):
         self._loss = loss
         self._doubt = _KRONECKER_DOUBT
         self._factors: tuple[Floats, Floats]
+        self._steps = 0  # on the present penalty
+
+    def step(self, point: Point, terms: Terms, goal: float) -> Step:
+        self._steps = self._steps + 1 if terms is self._terms else 0
+        self._doubt = max(self._doubt, _KRONECKER_DOUBT * (self._steps / _KRONECKER_STEPS) ** 2)
+        return super().step(point, terms, goal)
 
     def sharpen(self) -> bool:
         self._model = None
