@@ -17,8 +17,8 @@ from oddsfit.solvers.problem import Accuracy, AnyProblem, Solution
 from oddsfit.solvers.terms import Terms
 from oddsfit.solvers.working_set import WorkingSet
 
-# Up to this many entries times scores, full precision costs a millisecond or so more.
-_SMALL = 2**19
+# Up to this many entries, shared out beyond four classes, full precision costs a millisecond more.
+_SMALL = 2**17
 # Coefficients are good to the root of the gap.
 _FULL_PRECISION = 1e-20
 # A class with no weight starts so improbable that it has no say in the fit.
@@ -92,7 +92,7 @@ def _solutions(
         return
     loss, shift = problem.loss()
     terms = Terms.spell_out(problem.penalty, loss.shape, problem.intercept)
-    if loss.entries * loss.shape[0] <= _SMALL:
+    if loss.entries * max(loss.shape[0] / 4, 1) <= _SMALL:
         accuracy = Accuracy(_FULL_PRECISION, accuracy.standard_errors, accuracy.max_iter)
     start = _null_start(loss, problem.intercept) if given is None else recentred(given, shift)
     start = terms.feasible(start.ravel())

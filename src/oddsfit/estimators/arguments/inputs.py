@@ -109,7 +109,8 @@ def encode_labels(y: Any, n: int) -> tuple[NDArray[Any], Indices]:
     """The sorted classes, and each row's place among them."""
     if y is None:
         raise InputError("fit requires y to be passed, but the target y is None.")
-    if nw.dependencies.is_into_series(y) and (values := np.asarray(y)).dtype.kind in "biufO":
+    is_series = type(y) is not np.ndarray and nw.dependencies.is_into_series(y)
+    if is_series and (values := np.asarray(y)).dtype.kind in "biufO":
         y = values
     if type(y) is not np.ndarray or y.ndim != 1:
         y = column_or_1d(y, warn=True)

@@ -11,6 +11,8 @@ from oddsfit.solvers.terms import Terms
 
 # A Hessian that costs more passes than this is bought after a cheaper method has spent as many.
 _CHEAP = 12
+# For many classes under a ridge, the Kronecker product is good enough to be tried sooner.
+_CHEAP_BESIDE_KRONECKER = 6
 # A matrix of this side (32 MB) is always allowed; a larger one, only if it is small beside X.
 _ALWAYS_FITS = 2048
 # Seconds that are not worth the risk of a method with a weaker grip on zeros and bounds.
@@ -27,9 +29,9 @@ def _fits(side: int, loss: RowLoss) -> bool:
     return side <= _ALWAYS_FITS or side**2 <= loss.entries / 16
 
 
-def hessian_is_cheap(loss: RowLoss) -> bool:
+def hessian_is_cheap(loss: RowLoss, passes: float = _CHEAP) -> bool:
     """Whether to use the Hessian of all the columns from the start."""
-    return loss.fused or (_fits(math.prod(loss.shape), loss) and hessian_price(loss) <= _CHEAP)
+    return loss.fused or (_fits(math.prod(loss.shape), loss) and hessian_price(loss) <= passes)
 
 
 class _Ladder(Curvature):
@@ -63,9 +65,12 @@ class _Ladder(Curvature):
 
 def choose_curvature(loss: Loss, terms: Terms) -> Curvature:
     """The Hessian where it is cheap; else L-BFGS or conjugate gradients first."""
-    if not isinstance(loss, RowLoss) or hessian_is_cheap(loss):
+    if not isinstance(loss, RowLoss):
         return Explicit(loss, terms.smooth)
     classes, size = loss.shape
+    ridged_classes = classes > 1 and terms.smooth and terms.ridged
+    if hessian_is_cheap(loss, _CHEAP_BESIDE_KRONECKER if ridged_classes else _CHEAP):
+        return Explicit(loss, terms.smooth)
     fits, price = _fits(classes * size, loss), hessian_price(loss)
     dense = loss.entries >= loss.rows * (size - 1) / 2
     explicit = Explicit(loss, terms.smooth)
@@ -78,7 +83,7 @@ def choose_curvature(loss: Loss, terms: Terms) -> Curvature:
     if classes > 1 and terms.smooth and _fits(size, loss) and kronecker_price(loss) <= 4 * _CHEAP:
         quick = Kronecker(loss)
     elif terms.smooth and terms.ridged:
-        quick = Scaled(loss)
+        quick = Scaled(loss, sparse=not dense)
     else:
         return sure
     return _Ladder(loss, quick, explicit if fits else sure, min(price, _MOST_QUICK_PASSES))

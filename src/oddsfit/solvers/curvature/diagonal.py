@@ -6,6 +6,7 @@ import numpy as np
 
 from oddsfit.core.arrays import Floats
 from oddsfit.losses import RowLoss
+from oddsfit.solvers.curvature.lbfgs import MEMORY
 from oddsfit.solvers.curvature.models import SmoothModel
 from oddsfit.solvers.curvature.steps import Curvature, Point, Step
 from oddsfit.solvers.factor import unit_scale
@@ -14,6 +15,9 @@ from oddsfit.solvers.terms import Terms
 # The flattest direction allowed for where no ridge limits it, relative to the diagonal. An L1 term
 # or a bound stops a flat direction at its first kink, so it can hide much less.
 _FLATTEST, _FLATTEST_WITH_KINKS = 1e-10, 1e-4
+# Where columns hold few entries, L-BFGS's pairs cost as much as a pass. It keeps one for each so
+# many entries in a column, and no fewer than so many.
+_ENTRIES_A_PAIR, _FEWEST_PAIRS = 12, 4
 
 
 class Diagonal:
@@ -51,23 +55,27 @@ class Diagonal:
 class Scaled(Curvature):
     """L-BFGS on the diagonal: the fewest passes for a ridge on columns that are not much alike."""
 
-    def __init__(self, loss: RowLoss) -> None:
-        self._loss = loss
+    def __init__(self, loss: RowLoss, sparse: bool) -> None:
+        self._loss, self._sparse = loss, sparse
         self._terms: Terms | None = None
         self._steps = 0
+        pairs = loss.entries // loss.shape[1] // _ENTRIES_A_PAIR
+        self._memory = min(max(pairs, _FEWEST_PAIRS), MEMORY)
 
     def sharpen(self) -> bool:
         return False
 
     def step(self, point: Point, terms: Terms, goal: float) -> Step:
         self._steps += 1
-        # By the third step the scores have spread out, and the diagonal is worth a second look.
-        if terms is not self._terms or (self._steps == 3 and 1 < point.drift < math.inf):
+        # By the third step the scores have spread out. A sparse column's few rows may then have a
+        # curvature of their own, which is worth a second look.
+        again = self._sparse and self._steps == 3 and 1 < point.drift < math.inf
+        if again or terms is not self._terms:
             self.iterations += 1
             self._terms = terms
             self._diagonal = diagonal = Diagonal(self._loss, terms)
             self._model = SmoothModel(
-                lambda g: diagonal.solve(diagonal.centred(g), diagonal.inverse)
+                lambda g: diagonal.solve(diagonal.centred(g), diagonal.inverse), self._memory
             )
         slope = self._diagonal.centred(terms.gradient(point.coef, point.gradient))
         hidden = float((slope * self._diagonal.worst_case) @ slope)

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.linalg import eigh
 
 from oddsfit.core.arrays import Floats
-from oddsfit.solvers.curvature.lbfgs import Lbfgs
+from oddsfit.solvers.curvature.lbfgs import MEMORY, Lbfgs
 from oddsfit.solvers.curvature.quadratic import Quadratic
 from oddsfit.solvers.curvature.steps import Point, Step
 from oddsfit.solvers.factor import (
@@ -34,8 +34,8 @@ class Model(ABC):
 class SmoothModel(Model):
     """An inverse Hessian, mended by L-BFGS."""
 
-    def __init__(self, inverse: Callable[[Floats], Floats]) -> None:
-        self._lbfgs = Lbfgs(inverse)
+    def __init__(self, inverse: Callable[[Floats], Floats], memory: int = MEMORY) -> None:
+        self._lbfgs = Lbfgs(inverse, memory)
 
     def step(self, point: Point, terms: Terms, goal: float) -> Step:
         gradient = terms.gradient(point.coef, point.gradient)
