@@ -5,6 +5,7 @@ import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import BinaryIO
 
 import numpy as np
@@ -17,6 +18,7 @@ from oddsfit.large.files import File
 from oddsfit.tables.reading import ReadOptions, content, is_parquet, limits, open_content
 from oddsfit.tables.reading.cells import Cells, Excerpt, Source
 from oddsfit.tables.reading.delimited import Run, find_rows, open_delimited
+from oddsfit.tables.reading.dialect import every_row
 from oddsfit.tables.reading.frames import open_parquet, parquet_shape
 from oddsfit.tables.reading.layout import find_layout
 
@@ -204,9 +206,10 @@ def _cut_text(file: File, options: ReadOptions, step: int) -> tuple[list[Excerpt
             before.append(before[-1] + count)
             length = step
     body = replace(layout, start=0, notes=())
+    every = partial(every_row, file.path, file.name, separator, layout.start)
     excerpts: list[Excerpt] = []
     for start, stop, earlier in zip(starts, [*starts[1:], size], before, strict=True):
-        run = Run(body if start else replace(layout, notes=()), earlier, last=stop == size)
+        run = Run(body if start else replace(layout, notes=()), earlier, stop == size, every)
         excerpts.append(TextRows(file, range(start, stop), run, separator, encoding))
     return excerpts, notes
 

@@ -8,8 +8,9 @@ like all the others.
 import csv
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import polars as pl
@@ -19,9 +20,10 @@ from oddsfit.tables.labels import SPACES, fold
 from oddsfit.tables.reading import dialect
 from oddsfit.tables.reading.cells import Cells, Source
 from oddsfit.tables.reading.content import Content, as_utf8
-from oddsfit.tables.reading.layout import Layout, count_footer, find_layout
+from oddsfit.tables.reading.layout import GLANCE, Layout, Row, find_layout
 from oddsfit.tables.reading.missing import MISSING_VALUE
 from oddsfit.tables.reading.options import ReadOptions
+from oddsfit.tables.reading.totals import Body
 
 # Whole numbers, or decimals with this mark.
 Shortcut = Literal["whole", ".", ","]
@@ -64,6 +66,7 @@ class Run:
     layout: Layout
     before: int
     last: bool
+    every_row: Callable[[], Iterable[Row]]  # of the whole file
 
 
 def find_rows(
@@ -88,9 +91,8 @@ def open_delimited(
     before = run.before if run else 0
     lines, separator, rows = find_rows(content, name, options, before)
     layout = run.layout if run else find_layout(name, rows, options.header_row)
+    layout, footer = _trimmed(content, name, lines, separator, rows, layout, run)
     body = rows[layout.start :]
-    last = list(dialect.split(dialect.last_lines(content), separator))
-    footer, footer_notes = (0, ()) if run and not run.last else count_footer(last, body)
     samples = {
         column: [row[position] for row in body if position < len(row) and row[position]]
         for position, column in enumerate(layout.names)
@@ -133,7 +135,28 @@ def open_delimited(
     def sample() -> list[pl.Series]:
         return [pl.Series(c, samples[c], pl.String) for c in samples if c not in plan.shortcuts]
 
-    return Source(tuple(samples), read, sample, (*notes, *layout.notes, *footer_notes), separator)
+    return Source(tuple(samples), read, sample, (*notes, *layout.notes), separator)
+
+
+def _trimmed(
+    content: Content,
+    name: str,
+    lines: list[str],
+    separator: str,
+    rows: list[list[str]],
+    layout: Layout,
+    run: Run | None,
+) -> tuple[Layout, int]:
+    """The layout without a total at its top, and how many rows at the end are not data."""
+    seen, every = rows[layout.start :], run.every_row if run else None
+    if not dialect.are_all(lines, content):
+        last = list(dialect.split(dialect.last_lines(content), separator))
+        seen = seen[: max(len(seen) - len(last), GLANCE)] + last
+        every = every or partial(dialect.every_row, content, name, separator, layout.start)
+    body = Body(seen, every, separator)
+    footer, below = body.count_footer() if not run or run.last else (0, ())
+    head, above = body.count_head(footer) if not run or not run.before else (0, ())
+    return Layout(layout.names, layout.start + head, (*layout.notes, *above, *below)), footer
 
 
 def parse(

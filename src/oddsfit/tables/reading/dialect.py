@@ -1,10 +1,12 @@
 """The rows of delimited text, read slowly and forgivingly: to plan a fast parse, or to mend it."""
 
+import codecs
 import csv
 import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from oddsfit.core.errors import InputError
 from oddsfit.tables.labels import SPACES
@@ -39,6 +41,21 @@ def last_lines(content: Content) -> list[str]:
         lines = stream.read().splitlines()[1:][-FOOT_ROWS:]
     broken = [number for number, line in enumerate(lines) if line.count(b'"') % 2]
     return [line.decode() for line in lines[max(broken, default=-1) + 1 :]]
+
+
+def every_row(content: Content, name: str, separator: str, start: int) -> Iterator[list[str]]:
+    """Each row after the first `start`. Its numbers are right even if the text is not UTF-8."""
+    try:
+        yield from islice(split(_lines(content, name), separator), start, None)
+    except csv.Error as error:
+        raise explained(error, name) from None
+
+
+def are_all(lines: list[str], content: Content) -> bool:
+    """Whether the first lines are the whole text."""
+    text, length = "".join(lines).encode(), size(content)
+    with reader(content) as stream:
+        return len(text) + len(codecs.BOM_UTF8) * (stream.read(3) == codecs.BOM_UTF8) >= length
 
 
 def find_separator(lines: list[str]) -> str:
@@ -134,7 +151,7 @@ def explained(error: csv.Error, where: str) -> InputError:
 
 
 def _lines(content: Content, name: str) -> Iterator[str]:
-    with io.TextIOWrapper(reader(content), encoding="utf-8-sig", newline="") as stream:
+    with io.TextIOWrapper(reader(content), "utf-8-sig", "replace", newline="") as stream:
         while line := stream.readline(limits.MAX_LINE):
             if len(line) == limits.MAX_LINE:
                 raise InputError(

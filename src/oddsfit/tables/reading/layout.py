@@ -1,4 +1,4 @@
-"""Where a table sits among the rows of a text file or a sheet: below titles, above totals."""
+"""Where a table sits among the rows of a text file or a sheet: its header, and its first row."""
 
 import re
 import unicodedata
@@ -19,8 +19,7 @@ SAMPLE_ROWS = 200
 # Rows that are looked at, from the end, for totals and footnotes.
 FOOT_ROWS = 30
 # Whether a row is names or data shows within this many rows, and this many columns.
-_GLANCE, _GLANCE_COLUMNS = 12, 500
-_TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|totale|合计|总计|合計):?")
+GLANCE, _GLANCE_COLUMNS = 12, 500
 _YEARS = set(range(1800, 2101))
 _UNIT = re.compile(r"\(.*\)|\[.*\]")
 
@@ -68,7 +67,7 @@ def find_layout(name: str, rows: Sequence[Row], header_row: int | None) -> Layou
         notes.append("The header is one name short, so the first column was taken for row names.")
     names, renamed = unique_names(header)
     kept = (
-        column if header[position] or any(_cells(body, position)) else None
+        column if header[position] or any(cells_at(body, position)) else None
         for position, column in enumerate(names)
     )
     return Layout(tuple(kept), start, (*notes, *renamed))
@@ -92,33 +91,6 @@ def unique_names(header: Row) -> tuple[list[str], list[str]]:
         taken.add(name)
         names.append(name)
     return names, notes[:3]
-
-
-def count_footer(last: Sequence[Row], sample: Sequence[Row]) -> tuple[int, tuple[str, ...]]:
-    """How many of the last rows are totals, footnotes or empty, and notes on them."""
-    end, notes = len(last), []
-    if max(sum(map(bool, row)) for row in sample or [()]) < 2:
-        return 0, ()
-    # Footnotes are words in the first cell alone, set off by an empty row.
-    for number in reversed(range(1, len(last))):
-        cells = [cell for cell in last[number] if cell]
-        if cells and (cells != [last[number][0]] or _is_value(cells[0])):
-            break
-        if cells and (cells[0] == "```" or (" " in cells[0] and not any(last[number - 1]))):
-            end = number
-    if any(any(row) and row[0] != "```" for row in last[end:]):
-        notes.append("The note below the table was skipped.")
-    filled = [number for number in range(end) if any(last[number])]
-    if len(filled) > 2:
-        position, label = next((n, cell) for n, cell in enumerate(last[filled[-1]]) if cell)
-        figures = [cell for cell in last[filled[-1]][position + 1 :] if not _is_missing(cell)]
-        # In a short file the sample ends with this very row.
-        others = _cells([row for row in (*sample, *last) if row != last[filled[-1]]], position)
-        summed = bool(figures) and all(map(_is_value, figures))
-        if summed and _TOTAL.fullmatch(fold(label)) and label not in others:
-            end = filled[-1]
-            notes.append(f'The last row ("{label}") holds totals and was left out.')
-    return len(last) - end, tuple(notes)
 
 
 def _find_header(name: str, rows: Sequence[Row], filled: list[int]) -> int:
@@ -149,7 +121,7 @@ def _find_header(name: str, rows: Sequence[Row], filled: list[int]) -> int:
             f"say --header-row {at + 1}; if no row does, say --header-row 0."
         )
     # Details of an export, or names of groups of columns, can be as wide as the table.
-    for upper, lower in pairwise(number for number in filled[:_GLANCE] if number >= at):
+    for upper, lower in pairwise(number for number in filled[:GLANCE] if number >= at):
         if named(lower) < len(needed) or not _heads_values(rows[lower], beneath(lower)):
             break
         cells = [cell for cell in rows[upper] if cell]
@@ -168,11 +140,11 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
         counting = steps == {1} or (
             len(cells) > 3 and min(steps, default=0) > 0 and set(whole) <= _YEARS
         )
-        values = [_is_value(cell) for cell in cells if not _is_missing(cell)]
+        values = [is_value(cell) for cell in cells if not is_missing(cell)]
         return bool(values) and all(values) and not counting
     row = row[:_GLANCE_COLUMNS]
     # A column of ticks can hold its own name and nothing else, so a level needs a rival.
-    levels = (set(_cells(below, position)) - {""} for position in range(len(row)))
+    levels = (set(cells_at(below, position)) - {""} for position in range(len(row)))
     recurring = sum(cell in seen and len(seen) > 1 for cell, seen in zip(row, levels, strict=True))
     return 2 * recurring > len(row)
 
@@ -180,12 +152,12 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
 def _heads_values(row: Row, below: Sequence[Row]) -> bool:
     """Whether the row has a word above each column of numbers or dates, and there is one."""
     cells = [row[position] if position < len(row) else "" for position in _value_columns(below)]
-    return bool(cells) and not any(_is_missing(cell) or _is_value(cell) for cell in cells)
+    return bool(cells) and not any(is_missing(cell) or is_value(cell) for cell in cells)
 
 
 def _holds_units(row: Row, below: Sequence[Row]) -> bool:
     cells = {position: cell for position, cell in enumerate(row) if cell}
-    if any(_is_value(cell) for cell in cells.values()):
+    if any(is_value(cell) for cell in cells.values()):
         return False
     columns = set(_value_columns(below))
     words = {fold(cell) for position, cell in cells.items() if position in columns} - MISSING_VALUE
@@ -210,21 +182,24 @@ def _has_row_names(header: Row, body: Sequence[Row]) -> bool:
 
 def _value_columns(rows: Sequence[Row]) -> list[int]:
     """The positions that hold mostly numbers or dates."""
-    rows, columns = rows[:_GLANCE], []
+    rows, columns = rows[:GLANCE], []
     for position in range(min(max(map(len, rows), default=0), _GLANCE_COLUMNS)):
-        cells = [cell for cell in _cells(rows, position) if not _is_missing(cell)]
-        if 2 * sum(map(_is_value, cells)) > len(cells):
+        cells = [cell for cell in cells_at(rows, position) if not is_missing(cell)]
+        if 2 * sum(map(is_value, cells)) > len(cells):
             columns.append(position)
     return columns
 
 
-def _cells(rows: Sequence[Row], position: int) -> list[str]:
+def cells_at(rows: Sequence[Row], position: int) -> list[str]:
+    """The cells of the rows that reach this position."""
     return [row[position] for row in rows if position < len(row)]
 
 
-def _is_missing(cell: str) -> bool:
+def is_missing(cell: str) -> bool:
+    """Whether the cell would be a gap among numbers."""
     return fold(cell) in MISSING_VALUE
 
 
-def _is_value(cell: str) -> bool:
+def is_value(cell: str) -> bool:
+    """Whether the cell is a number or a date."""
     return numbers.is_number(cell) or dates.is_date(cell)

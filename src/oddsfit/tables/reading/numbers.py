@@ -1,6 +1,7 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, $12, (12), 12 %."""
 
 import re
+from contextlib import suppress
 
 import polars as pl
 
@@ -56,6 +57,22 @@ CODE = r"^(?:0[0-9]+|[0-9]{20,})$"
 def is_number(cell: str) -> bool:
     """Whether one cell is a number under either decimal mark."""
     return any(re.match(grammar, cell) for grammar in _GRAMMAR.values())
+
+
+def value(cell: str, decimal: str) -> float | None:
+    """One cell's number without its unit, if it is one. For a few cells, Polars is slower.
+
+    >>> value("(1.234,5 €)", ","), value("1,5", ".")
+    (-1234.5, None)
+    """
+    if not re.match(_GRAMMAR[decimal], cell):
+        return None
+    if decimal == ".":
+        with suppress(ValueError):
+            return float(cell)
+    digits = re.sub(rf"(?<![0-9{decimal}])[eE]|[^0-9{decimal}eE-]|[eE](?![0-9+-])", "", cell)
+    negative = cell.endswith((")", "-")) or digits.startswith("-")
+    return float(digits.strip("-").replace(decimal, ".")) * (-1 if negative else 1)
 
 
 def plain(cells: pl.Series) -> pl.Series:

@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import fastexcel
@@ -16,8 +16,9 @@ from oddsfit.tables.labels import SPACES, fold
 from oddsfit.tables.reading import limits
 from oddsfit.tables.reading.cells import Cells, Source
 from oddsfit.tables.reading.dates import simplest
-from oddsfit.tables.reading.layout import FOOT_ROWS, SAMPLE_ROWS, count_footer, find_layout
+from oddsfit.tables.reading.layout import FOOT_ROWS, SAMPLE_ROWS, Layout, find_layout
 from oddsfit.tables.reading.options import ReadOptions
+from oddsfit.tables.reading.totals import Body
 
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z0-9]+:([A-Z]{1,3})([0-9]{1,9})"')
 # How fastexcel prints a number among text: rounded to nine places.
@@ -44,9 +45,7 @@ def _open(book: fastexcel.ExcelReader, name: str, options: ReadOptions) -> Sourc
     limits.check_columns(name, text.width)
     head = _rows(text.head(SAMPLE_ROWS + (options.header_row or 0)))
     layout = find_layout(name, head, options.header_row)
-    text = text.slice(layout.start)
-    footer, footer_notes = count_footer(_rows(text.tail(FOOT_ROWS)), head[layout.start :])
-    text = text.head(text.height - footer)
+    layout, text = _trimmed(layout, text.slice(layout.start))
     blank = pl.all().str.strip_chars(SPACES).fill_null("") == ""
     empty = text.select(pl.all_horizontal(blank)).to_series()
 
@@ -71,7 +70,21 @@ def _open(book: fastexcel.ExcelReader, name: str, options: ReadOptions) -> Sourc
     def sample() -> list[pl.Series]:
         return [column for column in frame.head(SAMPLE_ROWS) if column.dtype == pl.String]
 
-    return Source(tuple(frame.columns), read, sample, (*notes, *layout.notes, *footer_notes))
+    return Source(tuple(frame.columns), read, sample, (*notes, *layout.notes))
+
+
+def _trimmed(layout: Layout, text: pl.DataFrame) -> tuple[Layout, pl.DataFrame]:
+    """Without the totals and footnotes at either end of the rows."""
+    seen = _rows(pl.concat([text.head(SAMPLE_ROWS), text.slice(SAMPLE_ROWS).tail(FOOT_ROWS)]))
+
+    def every() -> Iterator[list[str]]:
+        return (row for part in text.iter_slices() for row in _rows(part))
+
+    body = Body(seen, every if len(seen) < text.height else None)
+    footer, below = body.count_footer()
+    head, above = body.count_head(footer)
+    layout = Layout(layout.names, layout.start + head, (*layout.notes, *above, *below))
+    return layout, text[head : text.height - footer]
 
 
 def _choose_sheet(
