@@ -11,7 +11,7 @@ from oddsfit.core.errors import InputError
 from oddsfit.core.options import flag
 from oddsfit.tables.labels import fold
 from oddsfit.tables.reading import Conventions, Kind
-from oddsfit.tables.reading.columns import BAND, MANY_VALUES, MOST_TYPOS
+from oddsfit.tables.reading.columns import BAND, MANY_VALUES, MOST_TYPOS, are_answers, is_binary
 from oddsfit.tables.reading.numbers import same_currency
 from oddsfit.tables.steps.design import MAX_LEVELS
 from oddsfit.tables.table import Table, kind_of
@@ -31,6 +31,7 @@ class Column:
         varied: Whether some partition has many different numbers or dates.
         values: How many numbers or dates there are.
         units: Each sign that its numbers bore, or "" for none, with a file in which they did.
+        binary: Whether its numbers, if it has any, are all 0 or 1.
     """
 
     dtypes: frozenset[pl.DataType]
@@ -39,6 +40,7 @@ class Column:
     varied: bool = False
     values: int = 0
     units: dict[str, str] = field(default_factory=dict)
+    binary: bool = True
 
     @classmethod
     def of(cls, column: pl.Series, table: Table, declared: tuple[str, ...]) -> "Column":
@@ -56,7 +58,8 @@ class Column:
                 and not (column != 0).any()
             )
             units = {} if zeros else {unit: table.name}
-            return cls(frozenset([column.dtype]), levels, (), varied, column.count(), units)
+            binary = is_binary(column)
+            return cls(frozenset([column.dtype]), levels, (), varied, column.count(), units, binary)
         counts = column.drop_nulls().alias("level").value_counts(name="rows").sort("level")
         counts = counts.cast(levels.schema)
         return cls(frozenset([pl.String()]), _capped(counts), declared)
@@ -78,6 +81,7 @@ class Column:
             varied,
             self.values + other.values,
             other.units | self.units,
+            self.binary and other.binary,
         )
 
     @property
@@ -96,6 +100,8 @@ class Column:
         if self.levels is None or self.levels.height > MOST_TYPOS:
             return False
         labels, rows = self.levels
+        if self.binary and are_answers(labels):
+            return False
         codes = labels.cast(pl.Float64, strict=False).is_not_null() | labels.str.contains(BAND)
         return not codes.all() and (self.varied or self.values >= int(rows.sum()))
 

@@ -23,7 +23,7 @@ from oddsfit.tables.labels import fold
 from oddsfit.tables.reading import Conventions, Kind, ReadOptions, read_table
 from oddsfit.tables.reading.cells import Cells, Excerpt, Source
 from oddsfit.tables.reading.frames import open_frame
-from oddsfit.tables.reading.levels import tidy
+from oddsfit.tables.reading.levels import tidy, with_plain_answers
 from oddsfit.tables.table import Origin, Table
 
 Chooser: TypeAlias = Callable[[tuple[str, ...]], Collection[str]]
@@ -149,7 +149,7 @@ class Dataset:
             return excerpts.map(reading).keep(Census.merged, "Reading")
 
         parts, census = _settled(_Reading(self.options, tuple(choose(self.header))), read)
-        return self._described(census), parts, census.height
+        return with_plain_answers(self._described(census)), parts, census.height
 
     def gathered(
         self,
@@ -180,14 +180,16 @@ class Dataset:
         places = tuple((part.name, part.labels) for part in parts)
         original = partial(_originals, excerpts, first, self.header)
         origin = replace(empty.origin, original=original)
-        return Joined(frame, self.name, empty.notes, empty.conventions, origin, places)
+        table = Joined(frame, self.name, empty.notes, empty.conventions, origin, places)
+        return with_plain_answers(table) if kinds is None else table
 
     def _described(self, census: Census) -> Table:
         if not census.height or census.conventions is None:
             raise InputError(f"There are no rows in {self.name}.")
         frame = pl.DataFrame(schema={name: each.dtype for name, each in census.columns.items()})
         habits = {option: census.habit(option) for option in ("decimal", "date_order")}
-        conventions = replace(census.conventions, units=census.units(), **habits)  # type: ignore[arg-type]
+        binary = tuple(name for name, each in census.columns.items() if each.binary and each.values)
+        conventions = replace(census.conventions, units=census.units(), binary=binary, **habits)  # type: ignore[arg-type]
         notes = few_notes([*self.notes, *census.notes])
         return Table(frame, self.name, notes, conventions, Origin(self.header, frame.clone, int))
 

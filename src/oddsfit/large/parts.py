@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from oddsfit.tables.labels import fold
+from oddsfit.tables.labels import fold, stand_ins
 from oddsfit.tables.reading import Conventions
 from oddsfit.tables.table import Origin, Table
 
@@ -44,7 +44,9 @@ class Stored:
         levels = fold(dtype.categories)
         if isinstance(wanted, pl.Enum):
             known = wanted.categories
-            levels = levels.replace_strict(fold(known), known, return_dtype=pl.String).cast(wanted)
+            if not levels.is_in((keys := fold(known)).implode()).all():
+                levels = levels.replace(stand_ins(set(keys)))
+            levels = levels.replace_strict(keys, known, return_dtype=pl.String).cast(wanted)
         return levels.gather(column)
 
 

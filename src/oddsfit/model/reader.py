@@ -16,9 +16,10 @@ from oddsfit.model.remarks import Remarks, tell
 from oddsfit.solvers import Problem
 from oddsfit.tables.reading import Kind, ReadOptions, read_table
 from oddsfit.tables.reading.cells import Excerpt
+from oddsfit.tables.reading.levels import with_plain_answers
 from oddsfit.tables.reading.options import read_options
 from oddsfit.tables.sample import Sample
-from oddsfit.tables.steps.changes import count_changes
+from oddsfit.tables.steps.changes import count_changes, unseen_levels
 from oddsfit.tables.table import Table, as_pandas
 from oddsfit.validation.metrics import Predictions
 from oddsfit.workflow.analyses.training import Training
@@ -145,11 +146,12 @@ class Reader:
                 conventions=fitted.conventions,
             )
         tell([*table.notes, *check_units(fitted, table)])
-        return table
+        return with_plain_answers(table) if offered else table
 
     def _scorer(self, sample: Sample) -> Scorer:
         fitted = self.fitted
-        Remarks(changes=count_changes(fitted.design, sample, fitted.outcome.offset)).tell()
+        changes = count_changes(fitted.design, sample, fitted.outcome.offset)
+        Remarks(changes=changes, unseen=unseen_levels(fitted.design, sample, changes)).tell()
         return Scorer.of(fitted.design, fitted.outcome, sample)
 
     def _check_classes(self, sample: Sample) -> None:

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
-from oddsfit.core.words import plural, printable
-from oddsfit.tables.steps.changes import Changes, worded
+from oddsfit.core.words import listed, plural, printable
+from oddsfit.tables.reading.spellings import in_quotes
+from oddsfit.tables.steps.changes import EXAMPLES, Changes, worded
 
 # With no handler set up, Python prints these notes on standard error.
 _log = logging.getLogger("oddsfit")
@@ -22,6 +23,7 @@ class Remarks:
     notes: tuple[str, ...] = ()
     changes: Changes = field(default_factory=dict)
     skipped: int = 0
+    unseen: dict[str, tuple[str, ...]] = field(default_factory=dict)  # a few levels, by column
 
     def merged(self, other: "Remarks") -> "Remarks":
         """On the rows of both."""
@@ -30,7 +32,13 @@ class Remarks:
             for kind in self.changes | other.changes
         }
         notes = tuple(dict.fromkeys(self.notes + other.notes))
-        return Remarks(notes, changes, self.skipped + other.skipped)
+        unseen = {
+            name: tuple(dict.fromkeys(self.unseen.get(name, ()) + other.unseen.get(name, ())))[
+                :EXAMPLES
+            ]
+            for name in self.unseen | other.unseen
+        }
+        return Remarks(notes, changes, self.skipped + other.skipped, unseen)
 
     def tell(self) -> None:
         """Log them, unless they are being held."""
@@ -38,7 +46,13 @@ class Remarks:
             held.append(self)
             return
         skipped = f"Left out {plural(self.skipped, 'row')} with no target or no weight."
-        for note in [*self.notes, *[skipped] * bool(self.skipped), *worded(self.changes)]:
+        notes = [*self.notes, *[skipped] * bool(self.skipped), *worded(self.changes)]
+        if self.unseen:
+            shown = (
+                f"{name} ({', '.join(map(in_quotes, few))})" for name, few in self.unseen.items()
+            )
+            notes.append(f"The unseen levels include: {listed(shown)}.")
+        for note in notes:
             _log.warning("Note: %s", printable(note))
 
 

@@ -5,7 +5,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import overload
 
 import polars as pl
@@ -17,8 +17,22 @@ from oddsfit.core.records.results import Label
 SPACES = " \t\r\n\u00a0\u3000"
 
 # Databases and spreadsheets turn yes and no into true and false, or 1 and 0, when they load them.
-YES, NO = ("yes", "true", "1", "1.0"), ("no", "false", "0", "0.0")
-# They also drop a code's leading zeros, and store it as a decimal where its column has gaps.
+YES: tuple[str, ...] = ("yes", "y", "true", "1", "1.0")
+NO: tuple[str, ...] = ("no", "n", "false", "0", "0.0")
+AS_DIGITS = {word: "1" if word in YES else "0" for word in YES + NO if word.isalpha()}
+# These mean yes and no only as a pair: alone, "f" is a sex, "si" a country and "-" a gap.
+_PAIRS = [
+    (tuple(yes.split()), tuple(no.split()))
+    for yes, no in (
+        ("t", "f"), ("+", "- \u2212 \u2013"), ("✓ ✔ √ ✅", "✗ ✘ \u00d7 x ❌"),
+        ("ja", "nein nee nej nei"), ("oui", "non"), ("sí sì si", "no"), ("sim", "não nao"),
+        ("да", "нет"), ("tak", "nie"), ("evet", "hay\u0131r"), ("是", "否"), ("はい", "いいえ"),
+        ("wahr", "falsch"), ("vrai", "faux"), ("verdadero", "falso"),
+    )
+]  # fmt: skip
+# A survey's code beside its answer: "1 - yes", "2=no", "yes (1)".
+_CODE = re.compile(r"^\(?[0-9]+ ?[-\u2013=:.)_ ] ?(?=\D)| ?\([0-9]+\)$")
+# Databases also drop a code's leading zeros, and store it as a decimal where its column has gaps.
 _WHOLE = re.compile(r"0*([0-9]{1,15})(?:\.0)?")
 # A target with more is nearly always a measurement or an ID, chosen by mistake.
 MAX_CLASSES = 200
@@ -41,13 +55,41 @@ def fold(label: str | pl.Expr | pl.Series) -> str | pl.Expr | pl.Series:
     return label.cast(pl.String).str.strip_chars(SPACES).str.to_lowercase()
 
 
+def answers(keys: Collection[Label]) -> dict[str, bool]:
+    """What each word means beside these folded levels, if they are answers. The plainest is first.
+
+    >>> answers({"y", "no"})["true"], answers({"x", "y", "z"}), "1" in answers({"yes", "no", "?"})
+    (True, {}, False)
+    """
+    yes, no = YES, NO
+    for own_yes, own_no in _PAIRS:
+        if any(word in keys for word in own_yes) and any(word in keys for word in own_no):
+            yes, no = own_yes + YES, own_no + NO
+            break
+    words = dict.fromkeys(yes, True) | dict.fromkeys(no, False)
+    # With no yes or no beside it, a lone letter is a code.
+    lone = [word for word in ("y", "n", "yes", "no") if word in keys] in (["y"], ["n"])
+    if not lone and all(key in words for key in keys):
+        return words
+    if "yes" in keys and "no" in keys:  # Beside other levels, 1 and 0 could be any two.
+        return {word: word in YES for word in AS_DIGITS}
+    return {}
+
+
+def stand_ins(keys: Collection[Label]) -> dict[str, str]:
+    """For each word for yes or no, the plainest of these folded levels that means the same."""
+    words = answers(keys)
+    plainest = {meaning: word for word, meaning in reversed(words.items()) if word in keys}
+    return {word: plainest[meaning] for word, meaning in words.items() if meaning in plainest}
+
+
 def spellings(levels: Sequence[Label]) -> dict[Label, int]:
     """Each level's position, by every form (folded, for text) that stands for it."""
     known: dict[Label, int] = {
         fold(level) if isinstance(level, str) else level: code for code, level in enumerate(levels)
     }
-    if known.keys() <= {"yes", "no"} or known.keys() <= {"true", "false"}:
-        return {word: code for key, code in known.items() for word in (YES if key in YES else NO)}
+    if alike := stand_ins(known):
+        return {word: known[key] for word, key in alike.items()} | known
     wholes = [(m[1], code) for key, code in known.items() if (m := _WHOLE.fullmatch(str(key)))]
     if not wholes or not isinstance(levels[0], str):
         return known
@@ -65,7 +107,7 @@ def find_level(levels: Sequence[Label], wanted: object) -> int | None:
     if all(isinstance(level, str) for level in levels):
         return spellings(levels).get(text)
     try:
-        return spellings(levels).get(float({"true": "1", "false": "0"}.get(text, text)))
+        return spellings(levels).get(float(AS_DIGITS.get(text, text)))
     except ValueError:
         return None
 
@@ -73,10 +115,14 @@ def find_level(levels: Sequence[Label], wanted: object) -> int | None:
 def usual_event(classes: Sequence[Label]) -> int:
     """Which of two classes is the event, unless the user says: yes, true or 1, else the second.
 
-    >>> usual_event(["yes", "no"]), usual_event(["bad", "good"])
-    (0, 1)
+    >>> usual_event(["yes", "no"]), usual_event(["bad", "good"]), usual_event(["Ja", "Nein"])
+    (0, 1, 0)
     """
-    return next((code for word in YES if (code := find_level(classes, word)) is not None), 1)
+    keys = [_CODE.sub("", fold(str(label))) for label in classes]
+    if (words := answers(keys)) and words[keys[0]] != words[keys[1]]:
+        return int(words[keys[1]])
+    found = (find_level(classes, word) for word in ("yes", "true", "1"))
+    return next((code for code in found if code is not None), 1)
 
 
 def is_measurement(values: pl.Series) -> bool:

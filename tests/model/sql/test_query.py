@@ -38,6 +38,7 @@ NEW = pl.concat(
                 "age": [0, 500, -3, None, 40, 40],
                 "region": [" WEST\t", "Mars", "", None, "east\xa0", "NA"],
                 "owner": ["YES", "true", "0", None, "perhaps", "no"],
+                "answer": ["Y", " n", "TRUE", None, "1", "no"],
                 "children": [9, None, 0, None, 1, 2],
                 NAME: ["ÉCOLE", "москва".upper(), "o'brien ", None, "москва", "other"],
             }
@@ -182,3 +183,12 @@ def test_what_sql_cannot_express_is_refused_by_name(models):
         model.to_sql("sqlite")
     with pytest.raises(InputError, match='no SQL dialect "excel"'):
         models["plain"].to_sql("excel")
+
+
+@pytest.mark.parametrize("pair", [(1, 0), ("yes", "no"), ("Ja", "Nein")])
+def test_yes_and_no_match_in_any_spelling(database, pair):
+    answer = pl.when(pl.col("age") > 40).then(pl.lit(pair[0])).otherwise(pl.lit(pair[1]))
+    model = oddsfit.fit(TRAINING.with_columns(answer=answer), "bad ~ answer")
+    expected = model.predict(NEW)["probability"]
+    assert expected[-6] == expected[-4] == expected[-2] != expected[-5] == expected[-1]
+    assert_allclose(database(model)["probability"].cast(float), expected, 1e-9)

@@ -2,15 +2,15 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from sqlglot import exp
 
 from oddsfit.core.errors import InputError
 from oddsfit.core.records.results import Label
 from oddsfit.tables.days import as_days
-from oddsfit.tables.labels import SPACES, fold, spellings
-from oddsfit.tables.reading.options import date_marks, number_marks
+from oddsfit.tables.labels import AS_DIGITS, SPACES, fold, spellings
+from oddsfit.tables.reading.options import Conventions, date_marks, number_marks
 from oddsfit.tables.steps.variables import Category, Number
 
 # Each reads the column `x` as a float, and as NULL where the database holds a stand-in for a gap.
@@ -43,14 +43,21 @@ def literal(value: float) -> exp.Expr:
 class Cells:
     """Reads the columns of the table `t` in one dialect."""
 
-    def __init__(self, dialect: str, na: Sequence[str]) -> None:
-        self.dialect = dialect
+    def __init__(self, dialect: str, conventions: Conventions) -> None:
+        self.dialect, na = dialect, conventions.na
+        self._binary = set(conventions.binary)
         self._marks = [mark for mark in number_marks(na) if math.isfinite(mark)]
         self._days = [as_days(mark) for mark in date_marks(na)]
 
     def number(self, variable: Number | Category) -> exp.Expr:
         """A number, or a date in days; NULL for a mark of missing, such as -999."""
         value, dated = self._stored(variable), isinstance(variable, Number) and variable.date
+        if variable.name in self._binary:
+            words = (
+                exp.If(this=exp.Literal.string(w), true=literal(int(d)))
+                for w, d in AS_DIGITS.items()
+            )
+            value = exp.Case(this=self._label(variable.name), ifs=list(words), default=value)
         for mark in self._days if dated else self._marks:
             value = exp.Nullif(this=value, expression=literal(mark))
         return value

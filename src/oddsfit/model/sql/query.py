@@ -89,7 +89,7 @@ def _named(value: Sql, name: str) -> Sql:
 class _Writer:
     def __init__(self, fitted: Fitted, dialect: str) -> None:
         self.fitted, self.variables = fitted, fitted.design.by_name
-        self.cells, self.nodes = Cells(dialect, fitted.conventions.na), 0
+        self.cells, self.nodes = Cells(dialect, fitted.conventions), 0
 
     def probabilities(self) -> list[Sql]:
         """A class's probability is 1 over the sum of every class's odds against it."""

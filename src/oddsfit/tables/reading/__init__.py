@@ -18,10 +18,11 @@ from oddsfit.core.options import flag
 from oddsfit.tables.labels import fold
 from oddsfit.tables.reading import content
 from oddsfit.tables.reading.cells import Excerpt, Source
-from oddsfit.tables.reading.columns import Typist
+from oddsfit.tables.reading.columns import Typist, is_binary
 from oddsfit.tables.reading.delimited import open_delimited
 from oddsfit.tables.reading.doubts import Clues
 from oddsfit.tables.reading.frames import open_frame, open_parquet
+from oddsfit.tables.reading.levels import with_plain_answers
 from oddsfit.tables.reading.options import Conventions, Kind, ReadOptions
 from oddsfit.tables.table import Origin, Table, unknown_column
 
@@ -91,9 +92,13 @@ def read_table(
 
     decimal = options.decimal or _only({cells.decimal, *typist.decimals})
     order = options.date_order or _only(typist.date_orders)
-    shown = Conventions(decimal, order, options.na, text, tuple(typist.units.items()))
+    binary = tuple(column.name for column in typed if is_binary(column))
+    shown = Conventions(decimal, order, options.na, text, tuple(typist.units.items()), binary)
     origin = Origin(source.names, cells.original, cells.row_label, source.pandas)
-    return Table(pl.DataFrame(typed), name, (*source.notes, *skipped, *typist.notes), shown, origin)
+    table = Table(
+        pl.DataFrame(typed), name, (*source.notes, *skipped, *typist.notes), shown, origin
+    )
+    return table if scoring or isinstance(data, Excerpt) else with_plain_answers(table)
 
 
 def _open(data: Any, options: ReadOptions) -> tuple[str, Source]:

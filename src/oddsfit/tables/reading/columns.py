@@ -8,7 +8,7 @@ import polars as pl
 
 from oddsfit.core.errors import AmbiguousError, InputError
 from oddsfit.tables.days import MICROSECONDS_A_DAY
-from oddsfit.tables.labels import fold
+from oddsfit.tables.labels import AS_DIGITS, NO, YES, answers, fold
 from oddsfit.tables.reading import dates, limits, numbers
 from oddsfit.tables.reading.doubts import Clues
 from oddsfit.tables.reading.frames import as_labels
@@ -87,6 +87,11 @@ class Typist:
             self._check_length(column)
         if kind == "number" and (words := fold(text.cells)).is_in(["true", "false"]).all():
             return text.spread((words == "true").cast(pl.Int64))
+        if kind == "number" and column.name in self.clues.earlier.binary:
+            digits = fold(text.cells).replace_strict(AS_DIGITS, default=None)
+            text.cells = digits.fill_null(text.cells)
+        elif kind is None and are_answers(text.cells):
+            return None
         if kind != "date":
             fits = numbers.fits(text.cells)
             is_number = fits["."] | fits[","]
@@ -265,6 +270,23 @@ class Typist:
 
     def _note(self, column: pl.Series, what: str) -> None:
         self.notes.append(f'"{column.name}": {what}.')
+
+
+def is_binary(column: pl.Series) -> bool:
+    """Whether a typed column holds only the numbers 0 and 1."""
+    if not column.dtype.is_numeric() or column.is_empty() or column[0] not in (0, 1, None):
+        return False
+    if column.min() not in (0, 1) or column.max() not in (0, 1):
+        return False
+    return column.dtype.is_integer() or column.n_unique() <= 2 + column.has_nulls()
+
+
+def are_answers(cells: pl.Series) -> bool:
+    """Whether these all say yes or no, and some in words."""
+    if fold(cells[0]) not in YES + NO:
+        return False
+    keys = set(fold(cells.unique()))
+    return keys <= answers(keys).keys() and not keys.isdisjoint(AS_DIGITS)
 
 
 def _remedy(text: Spellings, expected: bool) -> str:

@@ -3,15 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import polars as pl
 
-from oddsfit.tables.labels import SPACES, fold
+from oddsfit.tables.labels import SPACES, fold, stand_ins
 from oddsfit.tables.reading.dates import is_date
 from oddsfit.tables.reading.limits import MAX_CELL
 from oddsfit.tables.reading.numbers import is_number
+from oddsfit.tables.table import Table
 
 # Fixed-width exports pad with zero bytes.
 _TRIMMED = SPACES + "\0"
@@ -65,6 +66,29 @@ def to_levels(cells: pl.Series, missing: Collection[str]) -> Levels:
         levels = table["level"].cast(pl.Enum(table["level"].unique(maintain_order=True)))
         column = levels.gather(column.to_physical())
     return Levels(column.alias(cells.name), sorted(set(merged)))
+
+
+def with_plain_answers(table: Table) -> Table:
+    """The table with one level for yes and one for no in each column, however they were spelled.
+
+    That depends on all of a column's levels, so it is not for a partition or for rows to score.
+    """
+    columns, notes = [], []
+    for name, dtype in table.frame.schema.items():
+        if not isinstance(dtype, pl.Enum) or not 2 <= len(dtype.categories) <= _FEW:
+            continue
+        levels = {fold(level): level for level in dtype.categories.to_list()}
+        alike = stand_ins(levels)
+        odd = {levels[key]: levels[alike[key]] for key in levels if alike.get(key, key) != key}
+        if odd and name not in table.conventions.text:
+            kept = pl.Enum(level for level in levels.values() if level not in odd)
+            plain = dtype.categories.replace(odd).cast(kept)
+            columns.append(plain.gather(table.frame[name].to_physical()).alias(name))
+            pairs = (f'"{word}" as "{level}"' for word, level in odd.items())
+            notes.append(f'"{name}": read {", ".join(pairs)}.')
+    if not columns:
+        return table
+    return replace(table, frame=table.frame.with_columns(columns), notes=(*table.notes, *notes))
 
 
 def clean_levels(cells: pl.Series, missing: Collection[str]) -> pl.Series | None:

@@ -86,6 +86,7 @@ class Conventions:
         na: The spellings of missing that the user added.
         text: The columns that the user declared to be labels.
         units: Columns, each with the percent or currency sign that its numbers bore.
+        binary: The columns of only 0 and 1, where a later file may say no and yes.
     """
 
     decimal: str | None = None
@@ -93,6 +94,7 @@ class Conventions:
     na: tuple[str, ...] = ()
     text: tuple[str, ...] = ()
     units: tuple[tuple[str, str], ...] = ()
+    binary: tuple[str, ...] = ()
 
 
 def number_marks(na: Iterable[str]) -> list[float]:

@@ -69,9 +69,8 @@ class Body:
                 continue
             if self._is_summary(at, range(at)):
                 more = ", with what follows it" * any(map(any, rows[at + 1 :]))
-                return end - at, (
-                    f"{_named('last', rows[at])} holds totals and was left out{more}.",
-                )
+                note = f"{_named('last', rows[at])} holds totals and was left out{more}."
+                return end - at, (note,)
             if at >= start and self._is_note(at):
                 said = any(any(row) and row[0] != "```" for row in rows[at:])
                 return end - at, ("The note below the table was skipped.",) * said

@@ -5,7 +5,9 @@ from typing import TypeAlias
 import polars as pl
 
 from oddsfit.core.words import counts_by_name
+from oddsfit.tables.aggregates import evaluated
 from oddsfit.tables.expressions import Call, Cell, Curve, Expression
+from oddsfit.tables.reading.frames import as_labels
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.steps.design import Design
 from oddsfit.tables.steps.variables import Number
@@ -13,12 +15,15 @@ from oddsfit.tables.steps.variables import Number
 # For each kind of change, the rows that undergo it, by column or term.
 Changes: TypeAlias = dict[str, dict[str, int]]
 
+_UNSEEN = "Treated unseen levels as missing, and filled them"
+EXAMPLES = 3  # Enough unseen levels to show what kind they are.
+
 
 def count_changes(design: Design, sample: Sample, offset: Number | None = None) -> Changes:
     """What replaying the design does to the sample."""
     replay, aggregates = design.replay(sample.rows), sample.aggregates()
     kinds: dict[str, dict[str, pl.Expr]] = {
-        "Treated unseen levels as missing, and filled them": {
+        _UNSEEN: {
             name: replay.found(name).is_null() & pl.col(name).is_not_null()
             for name in replay.categories
         },
@@ -38,6 +43,18 @@ def count_changes(design: Design, sample: Sample, offset: Number | None = None) 
     gaps = aggregates.gaps(each.name for each in (*design.variables, offset) if each)
     others = {kind: {name: next(counts) for name in names} for kind, names in kinds.items()}
     return {"Filled missing values": gaps} | others
+
+
+def unseen_levels(design: Design, sample: Sample, found: Changes) -> dict[str, tuple[str, ...]]:
+    """The first few, in each column that was `found` to have some."""
+
+    def first(name: str) -> tuple[str, ...]:
+        cells = pl.col(name).filter(design.replay(sample.rows).found(name).is_null()).drop_nulls()
+        return tuple(
+            as_labels(evaluated(sample.rows, cells.unique(maintain_order=True).head(EXAMPLES)))
+        )
+
+    return {name: first(name) for name, count in found[_UNSEEN].items() if count}
 
 
 def worded(found: Changes) -> list[str]:

@@ -1,6 +1,7 @@
 """The target's classes and the columns that go with it, and their replay into a likelihood."""
 
 import re
+from difflib import SequenceMatcher
 
 import numpy as np
 import polars as pl
@@ -12,15 +13,28 @@ from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.errors import InputError
 from oddsfit.core.options import FitOptions
 from oddsfit.core.records.results import Label, Record
-from oddsfit.core.words import quoted
+from oddsfit.core.words import plural, quoted
 from oddsfit.likelihoods import Binomial, Likelihood, Multinomial
 from oddsfit.likelihoods.links import BaselineLink, CumulativeLink, Link
 from oddsfit.tables.aggregates import evaluated
 from oddsfit.tables.days import as_number
-from oddsfit.tables.labels import MAX_CLASSES, find_level, is_measurement, usual_event
+from oddsfit.tables.labels import (
+    MAX_CLASSES,
+    answers,
+    find_level,
+    fold,
+    is_measurement,
+    usual_event,
+)
+from oddsfit.tables.reading.missing import MISSING_VALUE
+from oddsfit.tables.reading.spellings import argument, in_quotes
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.steps.cleaning import EXACT_WHOLE, ordered_levels
 from oddsfit.tables.steps.variables import Number, as_codes
+
+# "None" and "missing" can be outcomes. A dash or a point cannot, but beside "+".
+_GAP_MARKS = {mark for mark in MISSING_VALUE if not mark.isalpha()}
+_SLIPS = 0.05  # A class with a greater share of the rows is meant.
 
 
 class Outcome(Record, frozen=True):
@@ -191,6 +205,8 @@ def _classes(target: str, sample: Sample, options: FitOptions) -> tuple[Label, .
     classes = ordered_levels(target, counts, options)
     if options.ordered:
         return _in_order(target, classes, options.ordered)
+    if len(classes) > 2 and target not in sample.table.conventions.text:
+        _check_strays(target, dict(counts.rows()), sample)
     if len(classes) == 2:
         event = _event(target, classes, options)
         classes = (classes[1 - event], classes[event])
@@ -227,6 +243,32 @@ def _check_classes(levels: pl.Series, subject: str) -> None:
             f"{subject} has {len(levels):,} different values, such as {levels[1]}. A target holds "
             f"classes (labels or whole numbers, at most {MAX_CLASSES}): choose such a column."
         )
+
+
+def _check_strays(target: str, rows: dict[Label, float], sample: Sample) -> None:
+    """Refuse a class that is a mark of missing, or a slip for yes or no."""
+    keys = {label: fold(label) for label in rows if isinstance(label, str)}
+    usual = [keys[label] for label in sorted(keys, key=rows.__getitem__)[-2:]]
+    words = answers(usual)
+    signs = any("+" in key for key in keys.values())
+    for label, key in keys.items():
+        rare = key not in usual and rows[label] <= max(1, _SLIPS * sample.height)
+        if key in _GAP_MARKS and not signs:
+            problem = "which looks like a missing value"
+        elif words and rare and any(_is_slip(key, word) for word in usual):
+            problem = f"which looks like a slip for {' or '.join(map(in_quotes, usual))}"
+        else:
+            continue
+        place, _ = sample.cells_where(pl.col(target) == label) or (sample.table.name, None)
+        raise InputError(
+            f'{place}: "{target}" is {in_quotes(label)}, {problem} ({plural(rows[label], "row")}). '
+            f"Fix the cell, treat it as missing with --na {argument(label)}, "
+            f"or keep it as a class with --text {argument(target)}."
+        )
+
+
+def _is_slip(key: str, word: str) -> bool:
+    return abs(len(key) - len(word)) <= 1 and SequenceMatcher(None, key, word).ratio() >= 0.5
 
 
 def _event(target: str, classes: tuple[Label, ...], options: FitOptions) -> int:
