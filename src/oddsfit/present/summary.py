@@ -75,6 +75,9 @@ def left_out(account: Account) -> list[str]:
     if columns := account.columns_left_out:
         reasons = listed(f"{name} ({why})" for name, why in columns.items())
         lines.append(f"Left out {plural(len(columns), 'column')}: {reasons}.")
+        if kept := next((name for name, why in columns.items() if why == "an ID"), None):
+            term = kept if kept.isidentifier() else f"`{kept}`"
+            lines[-1] += f' To keep one, name it in a formula, as in "~ . + {term}".'
     return lines
 
 

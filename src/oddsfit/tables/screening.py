@@ -12,18 +12,33 @@ NEARLY_EVERY_ROW = 0.95
 ROWS_TO_TELL = 10
 # A row counter fills its range but for deleted rows. Distinct amounts or times are far sparser.
 COUNTER_DENSITY = 0.5
+# In fewer rows, hours or ages may do the same: fill their range wholly, or half of it.
+ROWS_OF_A_RUN, ROWS_OF_A_COUNTER = 30, 50
+# Numbers that all have so many digits are too alike in size to be counts.
+CODE_DIGITS = 7
 # A sample of a table has a sparse counter, which only its name gives away: id, loan_id, LoanID.
 # So do the names that R, pandas and our own reader give to a column of row names.
+_RECORD = (
+    "(?:account|acct|applicant|application|case|claim|client|contract|customer|cust|employee|emp"
+    "|invoice|loan|member|order|participant|passenger|patient|person|phone|policy|record|reference"
+    "|respondent|row|sample|serial|student|subject|ticket|transaction|user)"
+)
+_NUMBER = r"(?:no|nr|num|number|nummer|code|key|ref|#)\.?"
 ID_NAME = re.compile(
     r"(^|[^A-Za-z])(?i:id)$|[a-z]I[Dd]$"
-    r"|^(?i:row[ ._]?(names?|num(ber)?|no|nr)?|index|idx|obs|unnamed: \d+|\.\.\.1|column_1)$"
+    r"|^(?i:row[ ._]?(names?)?|index|idx|obs|unnamed: \d+|\.\.\.1|column_1)$"
+    rf"|(?i:{_RECORD}[ ._-]?{_NUMBER})$"
 )
+# These may name an ID or a count, as "order" and "cell number" do, so the values must agree.
+_COUNTER_NAME = re.compile(rf"(?i)^(?:{_RECORD}|(?:s[lr]?[ ._/]*)?{_NUMBER})$")
+_CODE_NAME = re.compile(rf"(?i){_NUMBER}$")
 
 
 def unusable_columns(sample: Sample, names: Sequence[str], counted: bool = False) -> dict[str, str]:
     """The reason, by name, for each of these columns that cannot be a predictor.
 
-    Where rows are `counted` groups of cases, as of one dose each, a run of numbers is no ID.
+    Where rows are `counted` groups of cases, as of one dose each, a run of numbers is no ID. Nor
+    is the only column that there is to predict from.
     """
     schema, aggregates, height = sample.rows.collect_schema(), sample.aggregates(), sample.height
     counts = aggregates.of_each(names, aggregates.count)
@@ -50,11 +65,7 @@ def unusable_columns(sample: Sample, names: Sequence[str], counted: bool = False
     counters = [
         name
         for name, low, high in zip(numbers, ends, ends, strict=True)
-        if ID_NAME.search(name)
-        or (
-            not counted
-            and NEARLY_EVERY_ROW <= (high - low + 1) / count[name] <= 1 / COUNTER_DENSITY
-        )
+        if _may_be_id(name, low, high, count[name], counted or len(names) == 1)
     ]
     fractions = aggregates.compute(
         aggregates.rows_where(pl.col(name) != pl.col(name).floor()) for name in counters
@@ -65,6 +76,19 @@ def unusable_columns(sample: Sample, names: Sequence[str], counted: bool = False
         if values >= NEARLY_EVERY_ROW * count[name]:
             reasons[name] = "an ID"
     return reasons
+
+
+def _may_be_id(name: str, low: float, high: float, rows: int, by_name: bool) -> bool:
+    """Whether whole numbers would be an ID if they were distinct. `by_name`, a run is not enough."""
+    if ID_NAME.search(name):
+        return True
+    if _CODE_NAME.search(name) and len(f"{low:.0f}") == len(f"{high:.0f}") >= CODE_DIGITS:
+        return True
+    spread = (high - low + 1) / rows
+    if not NEARLY_EVERY_ROW <= spread <= 1 / COUNTER_DENSITY:
+        return False
+    enough = ROWS_OF_A_RUN if spread <= 1 and low <= 1 else ROWS_OF_A_COUNTER
+    return bool(_COUNTER_NAME.search(name)) or (not by_name and rows >= enough)
 
 
 def _is_whole(values: pl.Series) -> bool:
