@@ -146,3 +146,52 @@ def test_results_go_back_in_the_kind_of_frame_that_came():
 def test_a_frame_that_cannot_be_used_is_refused(data, message):
     with pytest.raises(InputError, match=message):
         read_table(data)
+
+
+def merged(path, *ranges):
+    book = openpyxl.load_workbook(path)
+    for cells in ranges:
+        book["data"].merge_cells(cells)
+    book.save(path)
+    return path
+
+
+def test_merged_cells_fill_their_rows_and_other_gaps_stay(workbook):
+    rows = [
+        ["Title"],
+        ["region", "dose", "y"],
+        ["N", 1, 0],
+        [None, None, 1],
+        ["S", 2, 0],
+        [None, 3, 1],
+    ]
+    path = workbook(about=[["A remark"]], data=[[], *([None, *row] for row in rows)])
+    table = read_table(merged(path, "B2:D2", "B4:B5", "C4:C5"))
+    assert table.frame.rows() == [("N", 1, 0), ("N", 1, 1), ("S", 2, 0), (None, 3, 1)]
+
+
+@pytest.mark.parametrize(
+    ("header", "ranges"),
+    [
+        ([["y", "Person", None], [None, "age", "sex"]], ["A1:A2", "B1:C1"]),
+        ([["y", "Years", "sex"], [None, "age", None]], ["A1:A2", "C1:C2"]),
+        ([["y", "age", "sex"], []], ["A1:A2", "B1:B2", "C1:C2"]),
+    ],
+)
+def test_a_header_can_be_merged_over_two_rows(workbook, header, ranges):
+    rows = [(0, 30, "f"), (1, 41, "m"), (1, 25, "f")]
+    table = read_table(merged(workbook(data=[*header, *rows]), *ranges))
+    assert (table.frame.columns, table.frame.rows()) == (["y", "age", "sex"], rows)
+
+
+def test_a_formula_with_no_saved_result_is_named(workbook):
+    path = workbook(data=[["x", "twice"], [1, 2], [2, "=A3*2"], [4, 8]])
+    with pytest.raises(InputError, match='row 3: "twice" is a formula with no saved result'):
+        read_table(path)
+    assert read_table(path, columns=["x"]).frame.height == 3
+    assert "no saved result" in read_table(path, forgiving=True).notes[0]
+
+
+def test_an_empty_column_logs_nothing(workbook, caplog):
+    read_table(workbook(data=[["x", "y"], [1, 2, None, "checked"], [3, 5]]))
+    assert not caplog.records

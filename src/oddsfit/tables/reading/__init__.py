@@ -82,6 +82,8 @@ def read_table(
     typed = []
     for column in (raw[stored[asked]].alias(asked) for asked in stored):
         try:
+            if fault := cells.faults.get(stored[column.name]):
+                raise InputError(fault)
             typed.append(typist.typed(column, kinds.get(column.name)))
         except InputError as error:
             if not forgiving:

@@ -1,7 +1,7 @@
 """What every kind of input is turned into before its columns are typed."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -22,6 +22,7 @@ class Cells:
         decimal: The decimal mark of the numbers that were already parsed, if they showed one.
         empty: The rows of a text file or a sheet that hold nothing, in any column.
         blank_lines: Finds the rows that do not even hold a separator.
+        faults: By column, the error that using it must raise.
     """
 
     columns: list[pl.Series]
@@ -30,6 +31,7 @@ class Cells:
     decimal: str | None = None
     empty: pl.Series | None = None
     blank_lines: Callable[[], pl.Series] | None = None
+    faults: Mapping[str, str] = field(default_factory=dict)
 
     def without_empty_rows(self, *, keep_inner: bool) -> tuple["Cells", tuple[str, ...]]:
         """Drop the empty rows, with a note if any stood among the data.
@@ -49,6 +51,7 @@ class Cells:
             lambda row: row_label(kept.arg_true()[row]),
             lambda: original().filter(kept),
             self.decimal,
+            faults=self.faults,
         )
         note = f"Skipped {plural(inner, 'empty row')} among the data."
         return cells, (note,) if inner else ()

@@ -80,7 +80,7 @@ class Body:
         return 0, ()
 
     def _may_follow(self, row: Row) -> bool:
-        """Whether the row has the look of something below a table, such as words in its first cell."""
+        """Whether the row looks like something below a table, as words in its first cell do."""
         cells = [cell for cell in row if cell]
         if not cells or _CAPTION.match(cells[0]):
             return True

@@ -1,13 +1,13 @@
 """A sheet of an Excel workbook."""
 
-import io
-import re
+import logging
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator
 from typing import Any
 
 import fastexcel
+import numpy as np
 import polars as pl
 
 from oddsfit.core.errors import InputError
@@ -17,22 +17,25 @@ from oddsfit.tables.reading import limits
 from oddsfit.tables.reading.cells import Cells, Source
 from oddsfit.tables.reading.dates import simplest
 from oddsfit.tables.reading.layout import FOOT_ROWS, SAMPLE_ROWS, Layout, find_layout
+from oddsfit.tables.reading.markup import Merge, check_size, read_markup
 from oddsfit.tables.reading.options import ReadOptions
 from oddsfit.tables.reading.totals import Body
 
-_DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z0-9]+:([A-Z]{1,3})([0-9]{1,9})"')
 # How fastexcel prints a number among text: rounded to nine places.
 _PRINTED = r"^-?(?:0|[1-9][0-9]*)(?:\.[0-9]{1,9})?$"
 # And a time of day, which Excel keeps as a moment on the day before its calendar starts.
 _DAY_ZERO = r"^1899-12-3[01] "
+
+# It logs each empty column, and Python would print that for want of a handler.
+logging.getLogger("fastexcel.types.dtype").setLevel(logging.ERROR)
 
 
 def open_workbook(data: bytes, name: str, options: ReadOptions) -> Source:
     """Choose the sheet and find the table on it."""
     try:
         if data.startswith(b"PK"):
-            _check_size(data, name)
-        return _open(fastexcel.read_excel(data), name, options)
+            check_size(data, name)
+        return _open(data, name, options)
     except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, RuntimeError):
         raise InputError(
             f"{name} is not a workbook, or is damaged or locked with a password. "
@@ -40,37 +43,85 @@ def open_workbook(data: bytes, name: str, options: ReadOptions) -> Source:
         ) from None
 
 
-def _open(book: fastexcel.ExcelReader, name: str, options: ReadOptions) -> Source:
-    sheet, text, notes = _choose_sheet(book, name, options.sheet)
-    limits.check_columns(name, text.width)
-    head = _rows(text.head(SAMPLE_ROWS + (options.header_row or 0)))
-    layout = find_layout(name, head, options.header_row)
+def _open(data: bytes, name: str, options: ReadOptions) -> Source:
+    book = fastexcel.read_excel(data)
+    sheet, notes = _choose_sheet(book, name, options.sheet)
+    limits.check_columns(name, sheet.width)
+    text, markup = sheet.to_polars(), read_markup(data, sheet.name)
+    # Empty columns to the left of the table are not loaded.
+    merges, first = sorted(markup.merges), sheet.selected_columns[0].absolute_index
+    head = text.head(SAMPLE_ROWS + (options.header_row or 0))
+    layout = _layout(name, head, merges, first, options.header_row)
     layout, text = _trimmed(layout, text.slice(layout.start))
     blank = pl.all().str.strip_chars(SPACES).fill_null("") == ""
     empty = text.select(pl.all_horizontal(blank)).to_series()
 
     def load(**how: Any) -> pl.DataFrame:
         how.update(header_row=None, skip_rows=layout.start, n_rows=text.height)
-        return book.load_sheet_by_name(sheet, **how).to_polars()
+        return book.load_sheet_by_name(sheet.name, **how).to_polars()
 
     stored = load(schema_sample_rows=None)
     mixed = [column.dtype == pl.String and column.str.contains(_PRINTED).any() for column in stored]
     exact = load(dtypes="float") if any(mixed) else stored
     columns = [
-        _restored(stored[:, at], text[:, at], exact[:, at] if mixed[at] else None).alias(column)
+        _filled(
+            _restored(stored[:, at], text[:, at], exact[:, at] if mixed[at] else None),
+            [merge for merge in merges if merge.left == first + at],
+            layout.start,
+        ).alias(column)
         for at, column in enumerate(layout.names)
         if column is not None
     ]
-    frame = pl.DataFrame(columns)
+    frame, rows = pl.DataFrame(columns), range(layout.start, layout.start + text.height)
+    if across := [merge.top for merge in merges if merge.right > merge.left and merge.top in rows]:
+        notes += (
+            f"Cells merged across columns, as in row {min(across) + 1}, fill only the first.",
+        )
+    faults = {
+        column: f'{name}, row {min(unsaved) + 1}: "{column}" is a formula with no saved result. '
+        "Open the workbook in a spreadsheet program and save it, so that its formulas are computed."
+        for at, column in enumerate(layout.names)
+        if column
+        and (unsaved := [row for row in markup.unsaved.get(first + at, ()) if row in rows])
+    }
 
     def read(wanted: Collection[str], as_text: Collection[str]) -> Cells:
         asked = [frame[column] for column in wanted]
-        return Cells(asked, lambda row: layout.start + 1 + row, lambda: frame, empty=empty)
+        return Cells(
+            asked, lambda row: layout.start + 1 + row, lambda: frame, empty=empty, faults=faults
+        )
 
     def sample() -> list[pl.Series]:
         return [column for column in frame.head(SAMPLE_ROWS) if column.dtype == pl.String]
 
     return Source(tuple(frame.columns), read, sample, (*notes, *layout.notes))
+
+
+def _layout(
+    name: str, head: pl.DataFrame, merges: list[Merge], first: int, row: int | None
+) -> Layout:
+    """A name that is merged down over several rows of a header stands in the last of them."""
+    cells = _rows(head)
+    tall = [
+        m for m in merges if m.top < m.bottom < head.height and 0 <= m.left - first < head.width
+    ]
+    for merge in tall:
+        for below in range(merge.top + 1, merge.bottom + 1):
+            cells[below][merge.left - first] = cells[merge.top][merge.left - first]
+    layout = find_layout(name, cells, row)
+    ends = [merge.bottom + 1 for merge in tall if merge.top < layout.start <= merge.bottom]
+    return find_layout(name, cells, max(ends)) if ends and row is None else layout
+
+
+def _filled(column: pl.Series, merges: list[Merge], start: int) -> pl.Series:
+    """With a merged cell's value in each of its rows. The column begins in row `start`."""
+    if not merges:
+        return column
+    sources = np.arange(len(column))
+    for merge in merges:
+        if merge.top >= start:
+            sources[merge.top - start : merge.bottom + 1 - start] = merge.top - start
+    return column.gather(sources)
 
 
 def _trimmed(layout: Layout, text: pl.DataFrame) -> tuple[Layout, pl.DataFrame]:
@@ -89,8 +140,8 @@ def _trimmed(layout: Layout, text: pl.DataFrame) -> tuple[Layout, pl.DataFrame]:
 
 def _choose_sheet(
     book: fastexcel.ExcelReader, name: str, asked: str | int | None
-) -> tuple[str, pl.DataFrame, tuple[str, ...]]:
-    """The sheet's name, its cells as text, and a note if there was a choice."""
+) -> tuple[fastexcel.ExcelSheet, tuple[str, ...]]:
+    """The sheet, with its cells as text, and a note if there was a choice."""
     names = book.sheet_names
     listed = quoted(names)
     candidates = names
@@ -111,7 +162,7 @@ def _choose_sheet(
     if found is None:
         raise InputError(f"{name} is empty." if asked is None else f'{name}: "{asked}" is empty.')
     note = f'Sheet "{found.name}" was read. Choose among {listed} with --sheet.'
-    return found.name, found.to_polars(), (note,) * (asked is None and len(names) > 1)
+    return found, (note,) * (asked is None and len(names) > 1)
 
 
 def _rows(text: pl.DataFrame) -> list[list[str]]:
@@ -133,22 +184,3 @@ def _restored(stored: pl.Series, text: pl.Series, exact: pl.Series | None) -> pl
         return text
     rounded = text.str.contains(_PRINTED) & (text.cast(pl.Float64, strict=False) != exact)
     return exact.cast(pl.String).zip_with(rounded.fill_null(False), text)
-
-
-def _check_size(data: bytes, name: str) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        limits.check_unpacked(name, sum(part.file_size for part in archive.infolist()), len(data))
-        for part in archive.namelist():
-            if not part.startswith("xl/worksheets/"):
-                continue
-            with archive.open(part) as stream:
-                corner = _DIMENSION.search(stream.read(4096))
-            if corner is None:
-                continue
-            width = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
-            if width * int(corner[2]) > limits.MAX_SHEET_CELLS:
-                raise InputError(
-                    f"{name} has a sheet that reaches cell {(corner[1] + corner[2]).decode()}, "
-                    f"past the limit of {limits.MAX_SHEET_CELLS:,} cells. "
-                    "Delete the stray cells there, or save the table as CSV."
-                )
