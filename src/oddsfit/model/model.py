@@ -17,6 +17,7 @@ from oddsfit.model.names import probability_names, unused_name
 from oddsfit.model.remarks import tell
 from oddsfit.present.suffixes import suffix_of
 from oddsfit.present.summary import left_out, summary_text
+from oddsfit.tables.reading.options import MONTHS
 from oddsfit.tables.sample import Sample
 from oddsfit.validation.metrics import decide
 from oddsfit.workflow.coefficients import coefficient_table
@@ -193,10 +194,14 @@ class Model(Analyses):
         from oddsfit.model.sql.query import to_sql
 
         query = to_sql(self.fitted, dialect, table)
+        needs = {
+            "%": "in percent. The query needs fractions there: 0.12 for 12%.",
+            MONTHS: "as months. The query needs dates there: 2021-02-01 for 2021-02.",
+        }
         tell(
-            f'"{name}" was written in percent. The query needs fractions there: 0.12 for 12%.'
+            f'"{name}" was written {needs[unit]}'
             for name, unit in self.fitted.conventions.units
-            if unit == "%" and name in self.fitted.kinds
+            if unit in needs and name in self.fitted.kinds
         )
         return query
 

@@ -5,11 +5,14 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from oddsfit.tables.reading.measures import unread_values
 from oddsfit.tables.sample import Sample
 
 NEARLY_EVERY_ROW = 0.95
 # In fewer rows, an honest predictor can be distinct in all of them by chance.
 ROWS_TO_TELL = 10
+# With fewer rows to a level, times or amounts that were read as labels only fit the noise.
+ROWS_OF_A_LEVEL = 10
 # A row counter fills its range but for deleted rows. Distinct amounts or times are far sparser.
 COUNTER_DENSITY = 0.5
 # In fewer rows, hours or ages may do the same: fill their range wholly, or half of it.
@@ -44,6 +47,11 @@ def unusable_columns(sample: Sample, names: Sequence[str], counted: bool = False
     counts = aggregates.of_each(names, aggregates.count)
     count = dict(zip(names, counts, strict=True))
     reasons = {name: "more than half empty" for name in names if 2 * count[name] < height}
+    for name in names:
+        dtype, declared = schema[name], name in sample.table.conventions.text
+        sparse = isinstance(dtype, pl.Enum) and ROWS_OF_A_LEVEL * len(dtype.categories) > height
+        if sparse and not declared and (what := unread_values(dtype.categories)):  # type: ignore[attr-defined]
+            reasons[name] = f"{what}: write plain numbers or full dates"
     names = [name for name in names if name not in reasons and count[name] >= ROWS_TO_TELL]
 
     # Counting distinct values is slow, so the levels or the range must first allow an ID.
@@ -79,7 +87,7 @@ def unusable_columns(sample: Sample, names: Sequence[str], counted: bool = False
 
 
 def _may_be_id(name: str, low: float, high: float, rows: int, by_name: bool) -> bool:
-    """Whether whole numbers would be an ID if they were distinct. `by_name`, a run is not enough."""
+    """Whether whole numbers are an ID if they are distinct. `by_name`, a run is not enough."""
     if ID_NAME.search(name):
         return True
     if _CODE_NAME.search(name) and len(f"{low:.0f}") == len(f"{high:.0f}") >= CODE_DIGITS:

@@ -38,6 +38,7 @@ NEW = pl.concat(
                 "age": [0, 500, -3, None, 40, 40],
                 "region": [" WEST\t", "Mars", "", None, "east\xa0", "NA"],
                 "owner": ["YES", "true", "0", None, "perhaps", "no"],
+                "term": ["1 year", "34 Years", "7", None, "2.5years", ""],
                 "answer": ["Y", " n", "TRUE", None, "1", "no"],
                 "children": [9, None, 0, None, 1, 2],
                 NAME: ["ÉCOLE", "москва".upper(), "o'brien ", None, "москва", "other"],
@@ -192,3 +193,11 @@ def test_yes_and_no_match_in_any_spelling(database, pair):
     expected = model.predict(NEW)["probability"]
     assert expected[-6] == expected[-4] == expected[-2] != expected[-5] == expected[-1]
     assert_allclose(database(model)["probability"].cast(float), expected, 1e-9)
+
+
+def test_a_unit_is_taken_off(database):
+    plain = oddsfit.fit(TRAINING.with_columns(term="age"), "bad ~ term")
+    model = oddsfit.fit(TRAINING.with_columns(term=pl.format("{} years", "age")), "bad ~ term")
+    expected = plain.predict({"term": [1, 34, 7, None, 2.5, None]})["probability"]
+    assert_allclose(model.predict(NEW)["probability"][-6:], expected, 1e-9)
+    assert_allclose(database(model)["probability"][-6:], expected, 1e-9)

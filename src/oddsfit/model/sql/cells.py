@@ -10,6 +10,7 @@ from oddsfit.core.errors import InputError
 from oddsfit.core.records.results import Label
 from oddsfit.tables.days import as_days
 from oddsfit.tables.labels import AS_DIGITS, SPACES, fold, spellings
+from oddsfit.tables.reading.measures import is_unit
 from oddsfit.tables.reading.options import Conventions, date_marks, number_marks
 from oddsfit.tables.steps.variables import Category, Number
 
@@ -46,6 +47,7 @@ class Cells:
     def __init__(self, dialect: str, conventions: Conventions) -> None:
         self.dialect, na = dialect, conventions.na
         self._binary = set(conventions.binary)
+        self._units = {name: unit for name, unit in conventions.units if is_unit(unit)}
         self._marks = [mark for mark in number_marks(na) if math.isfinite(mark)]
         self._days = [as_days(mark) for mark in date_marks(na)]
 
@@ -68,10 +70,16 @@ class Cells:
                 raise InputError(
                     f'The date column "{variable.name}" can be written only for {", ".join(_DAYS)}.'
                 )
-            return self._filled_in(_DAYS[self.dialect], variable.name)
+            return self._filled_in(_DAYS[self.dialect], _column(variable.name))
+        cell = _column(variable.name)
+        if unit := self._units.get(variable.name):
+            cell = self._label(variable.name)
+            for word in (f"{unit}s", unit):
+                cell = exp.func("REPLACE", cell, exp.Literal.string(word), exp.Literal.string(""))
+            cell = exp.Nullif(this=exp.Trim(this=cell), expression=exp.Literal.string(""))
         if self.dialect in _NUMBER:
-            return self._filled_in(_NUMBER[self.dialect], variable.name)
-        return exp.cast(_column(variable.name), "DOUBLE")
+            return self._filled_in(_NUMBER[self.dialect], cell)
+        return exp.cast(cell, "DOUBLE")
 
     def by_level(
         self,
@@ -94,12 +102,12 @@ class Cells:
 
     def _label(self, name: str) -> exp.Expr:
         if self.dialect in _TRIM:
-            return exp.Lower(this=self._filled_in(_TRIM[self.dialect], name))
+            return exp.Lower(this=self._filled_in(_TRIM[self.dialect], _column(name)))
         return exp.Lower(this=exp.Trim(this=exp.cast(_column(name), "TEXT")))
 
-    def _filled_in(self, template: str, name: str) -> exp.Expr:
-        """A template, as it is written, with the quoted column for `x`."""
-        return exp.Var(this=re.sub(r"\bx\b", lambda _: _column(name).sql(self.dialect), template))
+    def _filled_in(self, template: str, cell: exp.Expr) -> exp.Expr:
+        """A template, as it is written, with the cell for `x`."""
+        return exp.Var(this=re.sub(r"\bx\b", lambda _: cell.sql(self.dialect), template))
 
 
 def _column(name: str) -> exp.Expr:

@@ -9,12 +9,12 @@ import polars as pl
 from oddsfit.core.errors import AmbiguousError, InputError
 from oddsfit.tables.days import MICROSECONDS_A_DAY
 from oddsfit.tables.labels import AS_DIGITS, NO, YES, answers, fold
-from oddsfit.tables.reading import dates, limits, numbers
+from oddsfit.tables.reading import dates, limits, measures, numbers
 from oddsfit.tables.reading.doubts import Clues
 from oddsfit.tables.reading.frames import as_labels
 from oddsfit.tables.reading.levels import clean_levels, lookalikes, to_levels
 from oddsfit.tables.reading.missing import MISSING, MISSING_VALUE, SPREADSHEET_ERRORS
-from oddsfit.tables.reading.options import Kind, ReadOptions, date_marks, number_marks
+from oddsfit.tables.reading.options import MONTHS, Kind, ReadOptions, date_marks, number_marks
 from oddsfit.tables.reading.spellings import Spellings, argument, in_quotes
 
 # Typing errors are few. More odd spellings than both of these make a column of codes.
@@ -36,7 +36,7 @@ class Typist:
             no cell but a level.
         decimals: The decimal marks that columns of text were read with.
         date_orders: The orders that dates such as 01/02/2024 were read in.
-        units: By column, the percent or currency sign of its numbers.
+        units: By column, the sign or unit of its numbers, or `MONTHS`.
     """
 
     options: ReadOptions
@@ -92,14 +92,29 @@ class Typist:
             text.cells = digits.fill_null(text.cells)
         elif kind is None and are_answers(text.cells):
             return None
+        written = text.cells
         if kind != "date":
+            text.cells, unit = measures.without_unit(written)
             fits = numbers.fits(text.cells)
             is_number = fits["."] | fits[","]
-            if kind or self._mostly(text, is_number, "numbers"):
+            # "1 year", "2 years", "never" is a scale.
+            scale = unit and not is_number.all() and written.n_unique() <= MANY_VALUES
+            if kind or (not scale and self._mostly(text, is_number, "numbers")):
                 if not kind and self._are_codes(text):
                     return None
-                return self._checked(self._numbers(text, fits, expected=bool(kind)))
-        if kind or self._mostly(text, dates.fits(text.cells), "dates"):
+                values = self._checked(self._numbers(text, fits, expected=bool(kind)))
+                if unit:
+                    self.units[column.name] = unit
+                    self._note(column, f"read as numbers, in the unit {unit}")
+                return values
+        text.cells = written
+        if not (is_date := dates.fits(written)).all():
+            text.cells = dates.from_months(written, expected=bool(kind))
+            is_date = dates.fits(text.cells)
+        if kind or self._mostly(text, is_date, "dates"):
+            if not text.cells.equals(written):
+                self.units[column.name] = MONTHS
+                self._note(column, "each month was read as its first day")
             return self._unmarked(self._dates(text, expected=bool(kind)))
         return None
 
@@ -248,6 +263,8 @@ class Typist:
             pairs = [f"{in_quotes(odd)} as {in_quotes(level)}" for odd, level in levels.merged[:3]]
             more = f" and {len(levels.merged) - 3:,} more" * (len(levels.merged) > 3)
             self._note(column, f"read {', '.join(pairs)}{more}")
+        if column.name not in self.options.text and (what := measures.unread_values(names)):
+            self._note(column, f"{what} were read as labels; write plain numbers or full dates")
         if alike := lookalikes(names):
             self._note(
                 column, f"{' and '.join(map(in_quotes, alike))} look alike but are two levels"

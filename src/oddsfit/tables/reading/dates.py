@@ -7,7 +7,7 @@ import polars as pl
 from oddsfit.tables.reading.options import DATE_ORDERS
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = (
+MONTH = (
     "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
@@ -17,8 +17,8 @@ _FORMS = (
     rf"{_DAY}[-/]{_DAY}[-/]{_YEAR}",
     # Stricter with points, since 1.2.10 is a version number.
     rf"{_DAY}\. ?{_DAY}\. ?[0-9]{{4}}|[0-9]{{2}}\.[0-9]{{2}}\.[0-9]{{2}}",
-    rf"{_DAY}(?:st|nd|rd|th|\.)?[-/ ]?{_MONTH}[.,]?[-/ ]?{_YEAR}",
-    rf"{_MONTH}\.?[-/ ]{_DAY}(?:st|nd|rd|th)?,?[-/ ]{_YEAR}",
+    rf"{_DAY}(?:st|nd|rd|th|\.)?[-/ ]?{MONTH}[.,]?[-/ ]?{_YEAR}",
+    rf"{MONTH}\.?[-/ ]{_DAY}(?:st|nd|rd|th)?,?[-/ ]{_YEAR}",
 )
 _TIME = (
     r"(?:t|,? +)(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{2})(?::(?P<second>[0-9]{2}(?:\.[0-9]+)?))?"
@@ -27,6 +27,15 @@ _TIME = (
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _DATE = rf"(?i)^{_WEEKDAY}(?P<date>{'|'.join(_FORMS)})(?:{_TIME})?$"
 _PARTS = r"(?P<a>[0-9]+|[a-z]+)(?:st|nd|rd|th)?[^0-9a-z]*(?P<b>[0-9]+|[a-z]+)[^0-9]*(?P<c>[0-9]+)"
+_LONG_YEAR, _MONTH_NUMBER = "((?:19|20)[0-9]{2})", "(0?[1-9]|1[0-2])"
+# Each spelling of a month, and of its first day. With a point, it would be a number.
+_MONTH_FORMS = {
+    rf"^{_LONG_YEAR}[-/年M]{_MONTH_NUMBER}月?$": "${1}-${2}-1",
+    rf"^{_MONTH_NUMBER}[-/]{_LONG_YEAR}$": "${2}-${1}-1",
+    rf"(?i)^({MONTH})\.?[-/ ]?{_LONG_YEAR}$": "1 ${1} ${2}",
+}
+# As spreadsheets show a month. Numbers that lie further apart are more likely days.
+_SHORT_MONTH, _YEARS_APART = rf"(?i)^({MONTH})-([0-9]{{2}})$", 15
 
 # Two-digit years run from 1950 to 2049, as on Windows.
 FIRST_SHORT_YEAR = 1950
@@ -40,6 +49,32 @@ _SERIAL_ZERO, _SERIALS = pl.datetime(1899, 12, 30, time_unit="us"), (10_000, 100
 def is_date(cell: str) -> bool:
     """Whether one cell is spelled like a date."""
     return re.match(_DATE, cell) is not None
+
+
+def is_month(cell: str) -> bool:
+    """Whether one cell is spelled like a month of some year."""
+    return any(re.match(form, cell) for form in (*_MONTH_FORMS, _SHORT_MONTH))
+
+
+def from_months(cells: pl.Series, expected: bool) -> pl.Series:
+    """The cells, with each month such as 2021-02 or Feb-21 spelled as its first day.
+
+    Unless dates are `expected`, seasons (2010-11) stay, and so does Apr-22 if 22 could be the day.
+
+    >>> from_months(pl.Series(["2021-02", "3/2021", "Apr-22"]), False).to_list()
+    ['2021-02-1', '2021-3-1', '1 Apr 22']
+    """
+    if not expected:
+        years = cells.str.extract_groups(r"^[0-9]{2}([0-9]{2})[-/]([0-9]{2})$").struct.unnest()
+        first, second = years.drop_nulls().cast(pl.Int32)
+        short = cells.str.extract(_SHORT_MONTH, 2).drop_nulls().cast(pl.Int32)
+        if len(first) and ((first + 1) % 100 == second).all():
+            return cells
+        if len(short) and short.is_between(1, 31).all() and max(short) - min(short) > _YEARS_APART:
+            return cells
+    for form, day in _MONTH_FORMS.items():
+        cells = cells.str.replace(form, day)
+    return cells.str.replace(_SHORT_MONTH, "1 ${1} ${2}")
 
 
 def fits(cells: pl.Series) -> pl.Series:

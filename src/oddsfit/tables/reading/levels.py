@@ -9,8 +9,9 @@ from itertools import islice
 import polars as pl
 
 from oddsfit.tables.labels import SPACES, fold, stand_ins
-from oddsfit.tables.reading.dates import is_date
+from oddsfit.tables.reading.dates import is_date, is_month
 from oddsfit.tables.reading.limits import MAX_CELL
+from oddsfit.tables.reading.measures import has_unit, unread_values
 from oddsfit.tables.reading.numbers import is_number
 from oddsfit.tables.table import Table
 
@@ -94,7 +95,7 @@ def with_plain_answers(table: Table) -> Table:
 def clean_levels(cells: pl.Series, missing: Collection[str]) -> pl.Series | None:
     """The usual column, of a few tidy words that all show early, in one pass. Otherwise None."""
     labels = [label for label in cells.head(_EARLY).unique().head(_COMPARED) if label is not None]
-    if not 0 < len(labels) <= _FEW or lookalikes(labels):
+    if not 0 < len(labels) <= _FEW or lookalikes(labels) or unread_values(labels):
         return None
     if not all(_is_tidy_word(label) and fold(label) not in missing for label in labels):
         return None
@@ -107,7 +108,9 @@ def _is_tidy_word(label: str) -> bool:
         return False
     if not re.search(r"\d", label):
         return True
-    return label.isascii() and not is_number(label) and not is_date(label)
+    return label.isascii() and not any(
+        test(label) for test in (is_number, is_date, is_month, has_unit)
+    )
 
 
 def lookalikes(levels: Iterable[str]) -> tuple[str, str] | None:

@@ -14,6 +14,7 @@ Kind = Literal["number", "text", "date"]
 T = TypeVar("T")
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
+MONTHS = "calendar months"  # In place of a unit, for dates that were written without a day.
 # Characters that are awkward to type in a shell.
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 _DECIMAL_NAMES = {".": ".", "point": ".", ",": ",", "comma": ","}
@@ -85,7 +86,7 @@ class Conventions:
         date_order: The order of day and month that the file showed. It too only breaks ties.
         na: The spellings of missing that the user added.
         text: The columns that the user declared to be labels.
-        units: Columns, each with the percent or currency sign that its numbers bore.
+        units: Columns, each with the sign or unit that its numbers bore, or with `MONTHS`.
         binary: The columns of only 0 and 1, where a later file may say no and yes.
     """
 

@@ -3,6 +3,7 @@
 import polars as pl
 
 from oddsfit.core.errors import InputError
+from oddsfit.tables.reading.measures import is_unit
 from oddsfit.tables.reading.numbers import same_currency
 from oddsfit.tables.table import Table
 from oddsfit.workflow.fitted import Fitted
@@ -18,10 +19,10 @@ def check_units(fitted: Fitted, table: Table) -> list[str]:
         old, new, column = before.get(name), now.get(name), table.frame[name]
         if old == new or not column.dtype.is_numeric() or not (given := column != 0).any():
             continue
-        if old and new and not same_currency(old, new):
+        if new and (not same_currency(old, new) if old else is_unit(new)):
             raise InputError(
                 f'{table.where(given.arg_true()[0])}: "{name}" is in {new}, but the model was '
-                f"fitted to {old}. Convert the column."
+                f"fitted to {old or 'plain numbers'}. Convert the column."
             )
         if "%" in (old, new):
             _check_size(table, column, _usual_size(fitted, name), signed=new == "%")
