@@ -195,3 +195,17 @@ def test_a_formula_with_no_saved_result_is_named(workbook):
 def test_an_empty_column_logs_nothing(workbook, caplog):
     read_table(workbook(data=[["x", "y"], [1, 2, None, "checked"], [3, 5]]))
     assert not caplog.records
+
+
+def test_the_gaps_of_pandas_are_gaps_in_a_dict():
+    frame = pd.DataFrame(
+        {
+            "on": pd.to_datetime(["2024-01-31", None]),
+            "n": pd.Series([1, pd.NA], dtype=object),
+            "flag": [True, np.nan],
+        }
+    )
+    for data in (frame.to_dict("records"), frame.to_dict("list"), dict(frame.items())):
+        assert_frame_equal(read_table(data).frame, read_table(frame).frame)
+    for row in (frame.iloc[1], frame.iloc[1].to_dict(), {"on": np.datetime64("NaT")}):
+        assert set(read_table(row).frame.row(0)) == {None}

@@ -21,7 +21,7 @@ def open_frame(data: Any, name: str) -> Source:
         data = data.collect()
     pandas = sys.modules.get("pandas")
     if pandas is not None and isinstance(data, pandas.Series):
-        data = {key: None if pandas.isna(cell) else cell for key, cell in data.items()}
+        data = dict(data.items())
     data = _from_records(data)
     is_pandas = pandas is not None and isinstance(data, pandas.DataFrame)
     if not is_pandas and not isinstance(data, pl.DataFrame):
@@ -82,15 +82,25 @@ def _from_records(data: Any) -> Any:
     for key, cells in data.items():
         several = isinstance(cells, Collection) and not isinstance(cells, str)
         given = list(cells) if several else [cells]
-        columns[str(key)] = [
-            cell.item() if isinstance(cell, np.number | np.bool_) else cell for cell in given
-        ]
+        columns[str(key)] = list(map(_plain, given))
     if len({len(cells) for cells in columns.values()}) > 1:
         raise InputError("The dict's columns differ in length. Give each as many values.")
     try:
         return pl.DataFrame(columns, strict=False)
     except (TypeError, ValueError, pl.exceptions.PolarsError):
         raise InputError("The dict holds values that are not numbers, dates or labels.") from None
+
+
+def _plain(cell: Any) -> Any:
+    """A NumPy scalar as Python's, and None for NaN, NaT and pandas' NA."""
+    if isinstance(cell, np.datetime64):
+        cell = cell.astype("M8[us]")
+    if isinstance(cell, np.generic):
+        cell = cell.item()
+    pandas = sys.modules.get("pandas")
+    if pandas is not None and (cell is pandas.NA or cell is pandas.NaT):
+        return None
+    return None if isinstance(cell, float) and cell != cell else cell
 
 
 def open_parquet(
