@@ -196,3 +196,24 @@ def test_long_work_shows_progress_on_a_terminal(monkeypatch):
         terminal.write("\n")
         terminal.flush()
         assert b"Counting" in screen.read(4096)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="no full device")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "fit loans.csv --target bad",
+        "describe loans.csv",
+        "show m.json",
+        "predict m.json loans.csv",
+        "evaluate m.json loans.csv",
+        "export m.json --sql sqlite",
+    ],
+)
+def test_a_full_disk_under_standard_output_gets_one_line(shell, line):
+    shell("fit loans.csv --formula bad~age --save m.json")
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "oddsfit", *line.split()]
+        ended = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert ended.returncode == 1
+    assert ended.stderr.splitlines()[-1].startswith("Error: Cannot write to standard output")

@@ -1,6 +1,5 @@
 """The subcommands. Results go to stdout, and notes to stderr."""
 
-import sys
 from typing import Annotated, Any
 
 import typer
@@ -8,7 +7,14 @@ import typer
 import oddsfit
 from oddsfit.cli.arguments import Coefficients, Data, Files, Json, ModelFile, Threshold
 from oddsfit.cli.options import fit_options, reading_options, resource_options, takes
-from oddsfit.cli.outputs import as_json, check_outputs, print_model, print_notes, protect_inputs
+from oddsfit.cli.outputs import (
+    as_json,
+    check_outputs,
+    print_model,
+    print_notes,
+    print_result,
+    protect_inputs,
+)
 from oddsfit.core.errors import InputError
 from oddsfit.core.files import atomic_path
 from oddsfit.core.options import DEFAULT_LEVEL
@@ -33,7 +39,7 @@ def describe(
     """Show each column's type, gaps, range or levels, outliers and relation to the target."""
     protect_inputs(plot, file)
     found = oddsfit.describe(file, target, positive=positive, plot=plot, **reading)
-    print(as_json(found.to_dict()) if json else found.summary(notes=False), flush=True)
+    print_result(as_json(found.to_dict()) if json else found.summary(notes=False))
     print_notes(found.notes)
 
 
@@ -103,7 +109,7 @@ def compare(
     from oddsfit.present.findings import table_lines
 
     rows = oddsfit.compare(*map(oddsfit.load, models), data=data, **reading).to_dicts()
-    print(as_json(rows) if json else "\n".join(table_lines(rows, DEFAULT_LEVEL)))
+    print_result(as_json(rows) if json else "\n".join(table_lines(rows, DEFAULT_LEVEL)))
 
 
 @takes(reading_options, resource_options)
@@ -147,7 +153,7 @@ def evaluate(
     from oddsfit.present.summary import metrics_text
 
     metrics = oddsfit.load(model).evaluate(_one_or_all(files), threshold=threshold, **reading)
-    print(as_json(metrics.to_dict()) if json else metrics_text(metrics))
+    print_result(as_json(metrics.to_dict()) if json else metrics_text(metrics))
 
 
 def export(
@@ -177,8 +183,7 @@ def export(
             temporary.write_bytes(query.encode())
         return
     # As bytes: a level that the terminal's encoding lacks must not change in the query.
-    sys.stdout.buffer.write(query.encode())
-    sys.stdout.flush()
+    print_result(query.encode())
 
 
 def _one_or_all(files: list[str]) -> str | list[str]:

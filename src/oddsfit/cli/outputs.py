@@ -14,9 +14,20 @@ from oddsfit.large.files import find_files, is_several
 from oddsfit.present.suffixes import SUFFIXES, suffix_of
 
 
+def print_result(result: str | bytes) -> None:
+    """Text as a line on standard output, or bytes as they are."""
+    from oddsfit.tables.writing import standard_output
+
+    with standard_output():
+        if isinstance(result, bytes):
+            sys.stdout.buffer.write(result)
+        else:
+            print(result)
+
+
 def print_model(model: "oddsfit.Model", json: bool) -> None:
     """The summary or the JSON object, then the notes."""
-    print(as_json(model.to_dict()) if json else model.summary(notes=False), flush=True)
+    print_result(as_json(model.to_dict()) if json else model.summary(notes=False))
     print_notes(model.notes if json else model.fitted.notes)
 
 

@@ -5,7 +5,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -124,18 +124,27 @@ def _writer(path: str) -> Callable[..., None]:
 def _print(frame: pl.DataFrame, header: bool = True) -> None:
     """Bytes go out as UTF-8 whatever the locale; a notebook's stdout takes only text."""
     binary = getattr(sys.stdout, "buffer", None)
-    try:
-        sys.stdout.flush()
+    with standard_output():
         for start in range(0, max(frame.height, 1), _BATCH):
             text = frame.slice(start, _BATCH).write_csv(include_header=header and start == 0)
             if binary is None:
                 sys.stdout.write(text)
             else:
                 binary.write(text.encode())
+
+
+@contextmanager
+def standard_output() -> Iterator[None]:
+    """Flush what the block prints, and explain a failure such as a full disk."""
+    try:
+        sys.stdout.flush()
+        yield
         sys.stdout.flush()
     except BrokenPipeError:
         raise
     except OSError as error:
+        with suppress(OSError):
+            sys.stdout.close()  # Or Python would try the rest again as it exits.
         raise InputError(f"Cannot write to standard output: {error.strerror}.") from None
 
 
