@@ -217,3 +217,15 @@ def test_a_full_disk_under_standard_output_gets_one_line(shell, line):
         ended = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
     assert ended.returncode == 1
     assert ended.stderr.splitlines()[-1].startswith("Error: Cannot write to standard output")
+
+
+def test_only_a_repeatable_option_takes_a_second_value(shell):
+    for line in ("--target bad --target age", "--target bad --save a --save=b"):
+        status, _, err = shell(f"fit loans.csv {line}")
+        assert (status, "is given 2 times" in err) == (2, True)
+    assert shell("fit loans.csv --target bad --exclude age --exclude owner")[0] == 0
+
+
+def test_a_seed_that_changes_nothing_is_noted(shell):
+    assert "--seed does not change" in shell("fit loans.csv --target bad --seed 3")[2]
+    assert "--seed" not in shell("fit loans.csv --target bad --seed 3 --cv 3")[2]

@@ -1,6 +1,7 @@
 """What the shell says about itself: examples, help, and the remedy for a bad command line."""
 
 import os
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,16 @@ class _BareSwitches:
 
 class Command(_BareSwitches, TyperCommand):
     """A subcommand."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Refuse a second value for an option that takes one: the parser would keep the last."""
+        given = self.make_parser(ctx).parse_args(list(args))[2]
+        for option, count in Counter(given).items():
+            if count > 1 and not (option.multiple or getattr(option, "is_flag", False)):
+                raise typer.TyperException(
+                    f"{option.opts[0]} is given {count} times. Give it once."
+                )
+        return super().parse_args(ctx, args)
 
 
 class Group(_BareSwitches, TyperGroup):

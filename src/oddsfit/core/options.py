@@ -177,6 +177,12 @@ class FitOptions:
         return self._has("penalty")
 
     @property
+    def draws(self) -> bool:
+        """Whether the fit holds out or resamples rows at random."""
+        tuned = self.penalized and self.strength is None
+        return bool(self.cv or self.test_size or self.cost_fp or self.bootstrap or tuned)
+
+    @property
     def fills(self) -> bool:
         """Whether training rows with gaps are filled, not left out."""
         if self.missing is None:

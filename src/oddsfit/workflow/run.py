@@ -23,7 +23,7 @@ from oddsfit.workflow.analyses.training import Training
 from oddsfit.workflow.fitted import Fitted
 from oddsfit.workflow.fitting.estimation import estimate
 from oddsfit.workflow.fitting.likelihood import NeedsRidgeError
-from oddsfit.workflow.fitting.notes import cleaning_notes, without_intervals
+from oddsfit.workflow.fitting.notes import IDLE_SEED, cleaning_notes, without_intervals
 from oddsfit.workflow.fitting.plan import Plan, make_plan, needed_complete, specify, usable_rows
 from oddsfit.workflow.fitting.setup import learn_steps, set_up
 from oddsfit.workflow.resampling.bootstrap import optimism
@@ -41,10 +41,11 @@ def run_fit(table: Table, options: FitOptions) -> Fitted:
 
 
 def with_table_notes(fitted: Fitted, table: Table, left_out: dict[str, str]) -> Fitted:
-    """With what reading did to the model's columns, and why others were left out."""
+    """With what reading did to the model's columns, why others were left out, and an idle seed."""
     account = changed(fitted.account, columns_left_out=left_out)
     read = table.notes_for([fitted.outcome.target, *fitted.kinds])
-    return changed(fitted, account=account, notes=read + fitted.notes)
+    idle = (IDLE_SEED,) * bool(fitted.options.seed and not fitted.options.draws)
+    return changed(fitted, account=account, notes=read + fitted.notes + idle)
 
 
 def _fit(table: Table, specification: Specification, options: FitOptions) -> Fitted:

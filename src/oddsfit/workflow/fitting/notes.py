@@ -13,6 +13,7 @@ NOT_CONVERGED = "the fit did not converge. Try --penalty ridge."
 COLLINEAR = "the terms are too nearly collinear. Leave some out."
 TOO_NARROW = "the intervals are likely to be too narrow."
 
+IDLE_SEED = "--seed does not change this fit, which draws no rows. It seeds only a report's folds."
 FILLED_IN = "The intervals and p-values ignore that values were filled in."
 
 
@@ -30,13 +31,12 @@ def penalty_notes(result: Estimate, options: FitOptions, how: str) -> list[str]:
 def without_intervals(options: FitOptions, notes: list[str]) -> list[str]:
     """Refuse the options that a fit without standard errors would leave without effect."""
     tested = options.cv or options.test_size or options.cost_fp
-    split = tested or options.bootstrap or (options.penalized and options.strength is None)
     idle = {
         "ci": options.ci,
         "robust": options.robust,
         "lr_tests": options.lr_tests,
         "level": options.level != DEFAULT_LEVEL and not (tested or options.diagnostics),
-        "cluster": options.cluster and not split,
+        "cluster": options.cluster and not options.draws,
     }
     for name in filter(idle.get, idle):
         why = next(note for note in notes if note.startswith(NO_P))
