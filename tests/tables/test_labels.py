@@ -118,3 +118,8 @@ def test_a_real_third_class_is_kept(label, rows):
 def test_a_few_unseen_levels_are_shown(caplog):
     oddsfit.fit(CLEAN, "bad ~ owns").predict({"owns": ["a", "yes", "b", "a", "c", "d"]})
     assert 'include: owns ("a", "b", "c").' in caplog.text
+
+
+def test_a_target_of_ticks_and_blanks_is_explained():
+    with pytest.raises(InputError, match=f"blank or missing in {(~BAD).sum()} rows.*left out"):
+        oddsfit.fit(spelled(["x"], [""]), "bad ~ x")

@@ -1,6 +1,7 @@
 """The target's classes and the columns that go with it, and their replay into a likelihood."""
 
 import re
+from collections.abc import Mapping
 from difflib import SequenceMatcher
 
 import numpy as np
@@ -13,7 +14,7 @@ from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.errors import InputError
 from oddsfit.core.options import FitOptions
 from oddsfit.core.records.results import Label, Record
-from oddsfit.core.words import plural, quoted
+from oddsfit.core.words import counts_by_name, plural, quoted
 from oddsfit.likelihoods import Binomial, Likelihood, Multinomial
 from oddsfit.likelihoods.links import BaselineLink, CumulativeLink, Link
 from oddsfit.tables.aggregates import evaluated
@@ -172,12 +173,16 @@ def _floats(rows: pl.LazyFrame, values: pl.Expr) -> Floats:
     return evaluated(rows, values).to_numpy(writable=True)
 
 
-def learn_outcome(target: str, sample: Sample, options: FitOptions) -> Outcome:
-    """The outcome, from rows that have a target, a weight and an offset."""
-    return _with_classes(target, sample, options).learned_from(sample, options)
+def learn_outcome(
+    target: str, sample: Sample, options: FitOptions, gaps: Mapping[str, int]
+) -> Outcome:
+    """The outcome, from rows that have a target, a weight and an offset, and none of the `gaps`."""
+    return _with_classes(target, sample, options, gaps).learned_from(sample, options)
 
 
-def _with_classes(target: str, sample: Sample, options: FitOptions) -> Outcome:
+def _with_classes(
+    target: str, sample: Sample, options: FitOptions, gaps: Mapping[str, int]
+) -> Outcome:
     aggregates = sample.aggregates()
     if (options.trials or options.ordered) and target in options.references:
         raise InputError(f'"{target}" has no baseline to choose under --trials or --ordered.')
@@ -189,7 +194,7 @@ def _with_classes(target: str, sample: Sample, options: FitOptions) -> Outcome:
             raise InputError(f'"{target}" counts all trials or none as events. A fit needs both.')
         return Outcome(target, (0, 1), options.trials, grouped=True)
     classes, weights = (
-        _classes(target, sample, options),
+        _classes(target, sample, options, gaps),
         options.weights or options.sampling_weights,
     )
     if options.strata and len(classes) > 2:
@@ -198,10 +203,12 @@ def _with_classes(target: str, sample: Sample, options: FitOptions) -> Outcome:
     return Outcome(target, classes, weights, ordered=ordered, strata=options.strata)
 
 
-def _classes(target: str, sample: Sample, options: FitOptions) -> tuple[Label, ...]:
+def _classes(
+    target: str, sample: Sample, options: FitOptions, gaps: Mapping[str, int]
+) -> tuple[Label, ...]:
     aggregates, source = sample.aggregates(), sample.table.name
     (counts,) = aggregates.level_weights([target])
-    _check_classes(counts["level"], f'{source}: "{target}"')
+    _check_classes(counts["level"], f'{source}: "{target}"', _lost_class(target, gaps))
     classes = ordered_levels(target, counts, options)
     if options.ordered:
         return _in_order(target, classes, options.ordered)
@@ -233,10 +240,21 @@ def _in_order(target: str, classes: tuple[Label, ...], order: tuple[str, ...]) -
     return tuple(classes[code] for code in codes)
 
 
-def _check_classes(levels: pl.Series, subject: str) -> None:
+def _lost_class(target: str, gaps: Mapping[str, int]) -> str:
+    """Where a second class may have gone."""
+    if target in gaps:
+        return (
+            f" It is blank or missing in {plural(gaps[target], 'row')}, which were left out. "
+            'If a blank means no, write "no" in those cells.'
+        )
+    return f" Rows with a gap were left out ({counts_by_name(gaps)}): see --missing." * bool(gaps)
+
+
+def _check_classes(levels: pl.Series, subject: str, hint: str) -> None:
     if len(levels) < 2:
         raise InputError(
             f"{subject} has one class only, {quoted(levels)}, in the rows used. A fit needs two."
+            + hint
         )
     if is_measurement(levels) or levels.dtype.is_temporal():
         raise InputError(

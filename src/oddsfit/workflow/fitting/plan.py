@@ -211,7 +211,7 @@ def make_plan(
                 f'--reference: "{name}" has no level "{wanted}" in the rows used. '
                 f"It has {quoted(levels)}."
             )
-    outcome = learn_outcome(specification.target, sample, options)
+    outcome = learn_outcome(specification.target, sample, options, account.gaps)
     if outcome.ordered and not specification.intercept:
         raise InputError("--ordered puts thresholds in the intercept's place. Keep the intercept.")
     if options.robust == "HC3" and not outcome.binary:
