@@ -229,3 +229,16 @@ def test_only_a_repeatable_option_takes_a_second_value(shell):
 def test_a_seed_that_changes_nothing_is_noted(shell):
     assert "--seed does not change" in shell("fit loans.csv --target bad --seed 3")[2]
     assert "--seed" not in shell("fit loans.csv --target bad --seed 3 --cv 3")[2]
+
+
+def test_scored_numbers_have_one_decimal_mark(shell):
+    shell("fit loans.csv --formula bad~income --save m.json")
+    Path("new.csv").write_text("income;pay;remark\n30,5;1.926,7;a, b\n12;NA;1,5\n")
+    lines = shell("predict m.json new.csv")[1].splitlines()
+    assert lines[1].startswith('30.5,1926.7,"a, b",0.')
+    assert lines[2].startswith('12,NA,"1,5",0.')
+    shell("predict m.json new.csv -o out.xlsx")
+    assert [cell.value for cell in openpyxl.load_workbook("out.xlsx").active[2][:2]] == [
+        30.5,
+        1926.7,
+    ]

@@ -17,6 +17,8 @@ from oddsfit.model.names import probability_names, unused_name
 from oddsfit.model.remarks import tell
 from oddsfit.present.suffixes import suffix_of
 from oddsfit.present.summary import left_out, summary_text
+from oddsfit.tables.labels import fold
+from oddsfit.tables.reading.numbers import with_points
 from oddsfit.tables.reading.options import MONTHS
 from oddsfit.tables.sample import Sample
 from oddsfit.validation.metrics import decide
@@ -171,6 +173,12 @@ class Model(Analyses):
                 result = result.hstack(main_reasons(fitted, scorer, predicted))
         if keep_input:
             original = table.original()
+            is_frame = table.origin.pandas is not None or isinstance(data, pl.DataFrame)
+            if table.conventions.decimal == "," and not is_frame:  # The probabilities have points.
+                labels = {fold(name) for name, kind in table.kinds.items() if kind == "text"}
+                original = original.with_columns(
+                    with_points(column) for column in original if fold(column.name) not in labels
+                )
             result = original.hstack(
                 result.rename(lambda name: unused_name(name, original.columns))
             )

@@ -5,6 +5,9 @@ from contextlib import suppress
 
 import polars as pl
 
+from oddsfit.tables.labels import SPACES, fold
+from oddsfit.tables.reading.missing import MISSING_VALUE
+
 MARKS = (".", ",")
 
 # Characters that stand for plain ones: typographic minus signs, spaces and apostrophes, and the
@@ -85,6 +88,21 @@ def plain(cells: pl.Series) -> pl.Series:
 def fits(cells: pl.Series) -> dict[str, pl.Series]:
     """For each decimal mark, which cells are numbers under it. "1,234" is one under both."""
     return {mark: cells.str.contains(grammar) for mark, grammar in _GRAMMAR.items()}
+
+
+def with_points(cells: pl.Series) -> pl.Series:
+    """A column of numbers with decimal commas, respelled with points. Any other is unchanged.
+
+    >>> with_points(pl.Series(["1.926,7", "NA", "12,5 €"])).to_list()
+    ['1926.7', 'NA', '12.5 €']
+    """
+    if cells.dtype != pl.String or not cells.str.contains("[.,]").any():
+        return cells
+    is_number = fits(plain(cells.str.strip_chars(SPACES)))[","]
+    if not (is_number | fold(cells).is_in(list(MISSING_VALUE))).all():
+        return cells
+    ungrouped = cells.str.replace_all(r"([0-9])[. '\u00a0\u202f]([0-9])", "${1}${2}")
+    return ungrouped.str.replace(",", ".", literal=True).zip_with(is_number.fill_null(False), cells)
 
 
 def units(cells: pl.Series) -> pl.Series:
