@@ -150,3 +150,20 @@ def test_a_file_with_any_one_value_changed_works_or_is_refused(saved, random, va
         return
     assert scored["probability"].is_between(0, 1).all()
     assert model.summary()
+
+
+def test_a_frame_that_was_edited_after_the_fit_is_named():
+    frame = loans().to_pandas().copy()
+    model = oddsfit.fit(frame, "bad ~ income")
+    frame.loc[frame["income"] > 30, "income"] = 30.0
+    with pytest.raises(InputError, match="frame has changed since the fit"):
+        model.margins()
+
+
+def test_habits_from_other_libraries_work_or_get_a_pointer():
+    small, large = (oddsfit.fit(loans(), formula) for formula in ("bad ~ 1", "bad ~ age"))
+    assert oddsfit.compare([small, large]).equals(oddsfit.compare(small, large))
+    with pytest.raises(AttributeError, match="Use predict"):
+        large.predict_proba(loans())
+    with pytest.raises(InputError, match="give threshold"):
+        oddsfit.fit(loans(), "bad ~ age", class_weight="balanced")

@@ -112,6 +112,12 @@ class FitOptions:
         """Check what a user gave. `others` are valid names elsewhere, for suggestions."""
         declared = {each.name: each.type for each in fields(cls)}
         for name in options.keys() - declared.keys():
+            if name == "class_weight":
+                raise InputError(
+                    "There is no option class_weight: it would distort the probabilities. To catch "
+                    "more of a rare class, give threshold, or cost_fp and cost_fn. "
+                    "oddsfit.LogisticRegression does take class_weight."
+                )
             close = get_close_matches(name, [*declared, *others], n=1)
             nearest = _OTHER_NAMES.get(name, close[0] if close else None)
             hint = f" Did you mean {nearest}?" if nearest else ""

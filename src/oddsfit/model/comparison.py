@@ -28,6 +28,8 @@ def compare(*models: Model, data: Any = None, **reading: Any) -> Any:
     >>> round(tests["p"][1], 3)
     0.41
     """
+    if len(models) == 1 and isinstance(models[0], list | tuple):
+        models = tuple(models[0])
     if len(models) < 2 or not all(isinstance(model, Model) for model in models):
         raise InputError("compare takes two or more models, from oddsfit.fit or oddsfit.load.")
     for model in models:

@@ -1,7 +1,7 @@
 """A fitted model: what users read, score with, save and export."""
 
 import os
-from typing import Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import msgspec
 import polars as pl
@@ -85,6 +85,12 @@ class Model(Analyses):
 
     def __repr__(self) -> str:
         return self.summary()
+
+    if not TYPE_CHECKING:  # Or a type checker would allow any attribute.
+
+        def __getattr__(self, name: str) -> NoReturn:
+            hint = " Use predict, which gives probabilities too." * (name == "predict_proba")
+            raise AttributeError(f"A Model has no {name}.{hint}", name=name, obj=self)
 
     def summary(self, notes: bool = True) -> str:
         """The rows used, the coefficient table, the measures of fit and the notes, as text."""

@@ -81,6 +81,18 @@ class Reader:
                 "A saved model keeps no rows, nor does one fitted in partitions. "
                 "Pass its training table as data."
             )
+        try:
+            return self._training_rows(table)
+        except InputError:
+            if data is not None or table.origin.pandas is None:
+                raise
+            raise InputError(
+                "The pandas frame has changed since the fit, and the model shares its memory. "
+                "Pass the table as it was as data, or fit again, to frame.copy()."
+            ) from None
+
+    def _training_rows(self, table: Table) -> Training:
+        fitted = self.fitted
         sample, _ = usable_rows(table, fitted.complete, fitted.options)
         self._check_classes(sample)
         if not sample.height:

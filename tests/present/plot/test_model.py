@@ -82,3 +82,13 @@ def test_many_classes_of_a_loaded_model_are_named_as_typed(draw, tmp_path):
 def test_an_estimator_is_refused_by_name():
     with pytest.raises(InputError, match=r"from oddsfit\.fit, not LogisticRegression"):
         plot.roc(oddsfit.LogisticRegression())
+
+
+def test_a_column_is_found_in_any_letter_case_and_boundary_points_to_effects():
+    model = oddsfit.fit(loans(), "bad ~ age + income")
+    assert (
+        oddsfit.plot.effects(model, "Age").get_title()
+        == oddsfit.plot.effects(model, "age").get_title()
+    )
+    with pytest.raises(InputError, match=r"use oddsfit\.plot\.effects"):
+        oddsfit.plot.boundary(model, loans()["age", "income"], loans()["bad"])

@@ -14,6 +14,7 @@ from oddsfit.present import charts
 from oddsfit.present.figures import auc
 from oddsfit.present.plot import style
 from oddsfit.present.scales import Scale
+from oddsfit.tables.labels import fold
 from oddsfit.tables.steps.outcome import Outcome
 from oddsfit.validation.metrics import Predictions
 from oddsfit.workflow.analyses.training import Training
@@ -62,7 +63,10 @@ def effects(
     """
     study = _study(model, data)
     if column is not None and column not in study.columns:
-        raise InputError(f'The model does not use "{column}". It has {quoted(study.columns)}.')
+        alike = [name for name in study.columns if fold(name) == fold(str(column))]
+        if len(alike) != 1:
+            raise InputError(f'The model does not use "{column}". It has {quoted(study.columns)}.')
+        column = alike[0]
     found = study.associations(None if column is None else [column])
     panels = charts.effect_panels(study.fitted.outcome, found)
     if len(panels) == 1:

@@ -41,6 +41,11 @@ def boundary(classifier: Any, X: Any, y: Any, *, ax: Axes | None = None) -> Axes
 
     Each region has its class's colour, deeper where the probability is higher.
     """
+    if hasattr(classifier, "fitted"):
+        raise InputError(
+            "This plot draws a classifier of arrays, such as LogisticRegression().fit(X, y). "
+            "For a model from oddsfit.fit, use oddsfit.plot.effects(model)."
+        )
     values, names = inputs.two_features(X)
     truth = inputs.labels(y, len(values))
     if not hasattr(classifier, "classes_"):
