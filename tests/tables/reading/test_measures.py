@@ -21,6 +21,8 @@ from oddsfit import InputError
                 ["2021-02", "2022-11"],
                 ["02/2021", "11/2022"],
                 ["Feb-21", "Nov-22"],
+                ["2021 Feb", "2022 Nov"],
+                ["2/2021", "11/2022"],
                 ["February 2021", "Nov 2022"],
             )
         ),
@@ -39,6 +41,7 @@ def test_a_shared_unit_and_a_month_are_read(column, cells, values):
         ["1 year", "2 years", "never"],
         ["< 1 year", "2 years", "3 years", "10+ years"],
         ["2009-10", "2010-11", "2011-12", "2012-13"],
+        ["2000-1", "2000-2", "2001-1"],
         ["Apr-02", "Apr-29"],
     ],
 )

@@ -33,7 +33,11 @@ _MONTH_FORMS = {
     rf"^{_LONG_YEAR}[-/年M]{_MONTH_NUMBER}月?$": "${1}-${2}-1",
     rf"^{_MONTH_NUMBER}[-/]{_LONG_YEAR}$": "${2}-${1}-1",
     rf"(?i)^({MONTH})\.?[-/ ]?{_LONG_YEAR}$": "1 ${1} ${2}",
+    rf"(?i)^{_LONG_YEAR}[-/ ]({MONTH})$": "1 ${2} ${1}",
 }
+# One digit up to 4 may count terms or quarters, unless another cell goes further.
+_TERM = r"^(?:[0-9]{4}[-/][1-4]|[1-4][-/][0-9]{4})$"
+_LATE_MONTH = r"^(?:[0-9]{4}[-/](?:[5-9]|[0-9]{2})|(?:[5-9]|[0-9]{2})[-/][0-9]{4})$"
 # As spreadsheets show a month. Numbers that lie further apart are more likely days.
 _SHORT_MONTH, _YEARS_APART = rf"(?i)^({MONTH})-([0-9]{{2}})$", 15
 
@@ -59,15 +63,18 @@ def is_month(cell: str) -> bool:
 def from_months(cells: pl.Series, expected: bool) -> pl.Series:
     """The cells, with each month such as 2021-02 or Feb-21 spelled as its first day.
 
-    Unless dates are `expected`, seasons (2010-11) stay, and so does Apr-22 if 22 could be the day.
+    Unless dates are `expected`, seasons (2010-11) and terms (2021-2) stay as they are, and so
+    does Apr-22 if 22 could be the day.
 
-    >>> from_months(pl.Series(["2021-02", "3/2021", "Apr-22"]), False).to_list()
-    ['2021-02-1', '2021-3-1', '1 Apr 22']
+    >>> from_months(pl.Series(["2021-02", "7/2021", "Apr-22"]), False).to_list()
+    ['2021-02-1', '2021-7-1', '1 Apr 22']
     """
     if not expected:
         years = cells.str.extract_groups(r"^[0-9]{2}([0-9]{2})[-/]([0-9]{2})$").struct.unnest()
         first, second = years.drop_nulls().cast(pl.Int32)
         short = cells.str.extract(_SHORT_MONTH, 2).drop_nulls().cast(pl.Int32)
+        if cells.str.contains(_TERM).any() and not cells.str.contains(_LATE_MONTH).any():
+            return cells
         if len(first) and ((first + 1) % 100 == second).all():
             return cells
         if len(short) and short.is_between(1, 31).all() and max(short) - min(short) > _YEARS_APART:
