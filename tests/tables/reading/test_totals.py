@@ -24,6 +24,8 @@ ENDINGS = [
     "\n,6,150,65",
     "Total,6,150,65\nAverage,2,50,21.7",
     "Mean,2,50,21.67\nMax,3,50,40\n\nNotes\nSee the protocol",
+    "Total,6,150,65\n,2,50,21.7",
+    "Total,6,150,65\nPrepared by,Ann",
     "Source: lab",
     "Source: lab, 2024",
     "* preliminary\nTotal,6,150,65",
@@ -53,6 +55,7 @@ def saved(request, tmp_path):
     [
         *(f"{DOSES}{ending}\n" for ending in ENDINGS),
         f"Total,6,150,65\n{DOSES}",
+        f"Total,6,150,65\n{DOSES}Total,6,150,65\n",
         f",6,150,65\n{DOSES}Source: lab\n",
     ],
 )
@@ -72,6 +75,8 @@ def test_summaries_and_notes_are_not_fitted(saved, body):
         "dose,y\n250,0\n250,1\n500,0\n1000,1\n",
         "arm,n,dead\nA,50,5\nB,50,20\nC,50,40\nA,150,65\n",
         "age,falls\n70,0\n81,1\n75,0\n68,1\n90,0\n77,0\n,2\n",
+        "item,index\nFood,100\nRent,100\nFuel,100\nAll items,100\n",
+        "arm,n,dead\nA,50,5\nB,50,20\nTotal,100,25\nC,50,40\nD,50,1\n",
         "arm,x,y\nA,1,1\nB,2,0\n,3,1\n",
         "resection,n,dead\nnone,50,5\npartial,60,20\ntotal,70,40\n",
         "resection,n,dead\ntotal,70,40\npartial,60,20\nnone,50,5\n",

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from oddsfit.tables.labels import fold
 from oddsfit.tables.reading import numbers
@@ -61,13 +62,14 @@ class Body:
         rows, end = self.rows, len(self.rows)
         if max((sum(map(bool, row)) for row in rows[:FOOT_ROWS]), default=0) < 2:
             return 0, ()
-        start = end
-        while start > max(end - FOOT_ROWS, 1) and self._may_follow(rows[start - 1]):
-            start -= 1
-        for at in range(max(start - 1, 1), end):
-            if not any(rows[at]):
+        start = self._reach(end, self._may_follow)
+        # Below a row named Total, anything that is thinner than the data may follow.
+        thin = self._reach(start, lambda row: self._may_follow(row) or self._is_thin(row))
+        for at in range(max(thin - 1, 1), end):
+            if not any(rows[at]) or (at < start - 1 and not _is_total(rows[at])):
                 continue
-            if self._is_summary(at, range(at)):
+            repeated = _is_total(rows[at]) and rows[at] == rows[0]
+            if self._is_summary(at, range(int(repeated), at)):
                 more = ", with what follows it" * any(map(any, rows[at + 1 :]))
                 note = f"{_named('last', rows[at])} holds totals and was left out{more}."
                 return end - at, (note,)
@@ -78,6 +80,20 @@ class Body:
             if _is_total(row) and sum(_is_total(other) for other in rows) == 1:
                 return 0, (f"{_named('last', row)} was kept: it is not the others' sum.",)
         return 0, ()
+
+    def _reach(self, start: int, holds: Callable[[Row], bool]) -> int:
+        """How far up from `start` something holds for every row."""
+        while start > max(len(self.rows) - FOOT_ROWS, 1) and holds(self.rows[start - 1]):
+            start -= 1
+        return start
+
+    def _is_thin(self, row: Row) -> bool:
+        """Whether it has fewer cells than any of the first rows, and none of their words."""
+        first = [other for other in self.rows[:GLANCE] if any(other) and other is not row]
+        first = list(takewhile(lambda other: not _is_total(other), first))
+        if sum(map(bool, row)) >= min((sum(map(bool, other)) for other in first), default=0):
+            return False
+        return not any(word in cells_at(first, n) for n, word in _words(row).items())
 
     def _may_follow(self, row: Row) -> bool:
         """Whether the row looks like something below a table, as words in its first cell do."""
@@ -142,7 +158,8 @@ class Body:
         sums = {n: self._sum(n, among) for n in figures}
         height, slack = max(count for _, count in sums.values()), _SLIP * _is_total(row)
         means = (count and _rounds(sum_ / count, figures[n]) for n, (sum_, count) in sums.items())
-        if label and not label["name"] and height > 2 and all(means):
+        varied = any(len(set(values)) > 1 for values in seen.values())
+        if label and not label["name"] and height > 2 and varied and all(means):
             return True
         summed = {
             n
