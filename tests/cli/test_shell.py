@@ -196,3 +196,49 @@ def test_long_work_shows_progress_on_a_terminal(monkeypatch):
         terminal.write("\n")
         terminal.flush()
         assert b"Counting" in screen.read(4096)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="no full device")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "fit loans.csv --target bad",
+        "describe loans.csv",
+        "show m.json",
+        "predict m.json loans.csv",
+        "evaluate m.json loans.csv",
+        "export m.json --sql sqlite",
+    ],
+)
+def test_a_full_disk_under_standard_output_gets_one_line(shell, line):
+    shell("fit loans.csv --formula bad~age --save m.json")
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "oddsfit", *line.split()]
+        ended = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert ended.returncode == 1
+    assert ended.stderr.splitlines()[-1].startswith("Error: Cannot write to standard output")
+
+
+def test_only_a_repeatable_option_takes_a_second_value(shell):
+    for line in ("--target bad --target age", "--target bad --save a --save=b"):
+        status, _, err = shell(f"fit loans.csv {line}")
+        assert (status, "is given 2 times" in err) == (2, True)
+    assert shell("fit loans.csv --target bad --exclude age --exclude owner")[0] == 0
+
+
+def test_a_seed_that_changes_nothing_is_noted(shell):
+    assert "--seed does not change" in shell("fit loans.csv --target bad --seed 3")[2]
+    assert "--seed" not in shell("fit loans.csv --target bad --seed 3 --cv 3")[2]
+
+
+def test_scored_numbers_have_one_decimal_mark(shell):
+    shell("fit loans.csv --formula bad~income --save m.json")
+    Path("new.csv").write_text("income;pay;remark\n30,5;1.926,7;a, b\n12;NA;1,5\n")
+    lines = shell("predict m.json new.csv")[1].splitlines()
+    assert lines[1].startswith('30.5,1926.7,"a, b",0.')
+    assert lines[2].startswith('12,NA,"1,5",0.')
+    shell("predict m.json new.csv -o out.xlsx")
+    assert [cell.value for cell in openpyxl.load_workbook("out.xlsx").active[2][:2]] == [
+        30.5,
+        1926.7,
+    ]

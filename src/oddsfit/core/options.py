@@ -112,6 +112,12 @@ class FitOptions:
         """Check what a user gave. `others` are valid names elsewhere, for suggestions."""
         declared = {each.name: each.type for each in fields(cls)}
         for name in options.keys() - declared.keys():
+            if name == "class_weight":
+                raise InputError(
+                    "There is no option class_weight: it would distort the probabilities. To catch "
+                    "more of a rare class, give threshold, or cost_fp and cost_fn. "
+                    "oddsfit.LogisticRegression does take class_weight."
+                )
             close = get_close_matches(name, [*declared, *others], n=1)
             nearest = _OTHER_NAMES.get(name, close[0] if close else None)
             hint = f" Did you mean {nearest}?" if nearest else ""
@@ -175,6 +181,12 @@ class FitOptions:
     def penalized(self) -> bool:
         """Whether there is a penalty."""
         return self._has("penalty")
+
+    @property
+    def draws(self) -> bool:
+        """Whether the fit holds out or resamples rows at random."""
+        tuned = self.penalized and self.strength is None
+        return bool(self.cv or self.test_size or self.cost_fp or self.bootstrap or tuned)
 
     @property
     def fills(self) -> bool:

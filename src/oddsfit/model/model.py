@@ -1,7 +1,7 @@
 """A fitted model: what users read, score with, save and export."""
 
 import os
-from typing import Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import msgspec
 import polars as pl
@@ -17,6 +17,9 @@ from oddsfit.model.names import probability_names, unused_name
 from oddsfit.model.remarks import tell
 from oddsfit.present.suffixes import suffix_of
 from oddsfit.present.summary import left_out, summary_text
+from oddsfit.tables.labels import fold
+from oddsfit.tables.reading.numbers import with_points
+from oddsfit.tables.reading.options import MONTHS
 from oddsfit.tables.sample import Sample
 from oddsfit.validation.metrics import decide
 from oddsfit.workflow.coefficients import coefficient_table
@@ -82,6 +85,12 @@ class Model(Analyses):
 
     def __repr__(self) -> str:
         return self.summary()
+
+    if not TYPE_CHECKING:  # Or a type checker would allow any attribute.
+
+        def __getattr__(self, name: str) -> NoReturn:
+            hint = " Use predict, which gives probabilities too." * (name == "predict_proba")
+            raise AttributeError(f"A Model has no {name}.{hint}", name=name, obj=self)
 
     def summary(self, notes: bool = True) -> str:
         """The rows used, the coefficient table, the measures of fit and the notes, as text."""
@@ -170,6 +179,12 @@ class Model(Analyses):
                 result = result.hstack(main_reasons(fitted, scorer, predicted))
         if keep_input:
             original = table.original()
+            is_frame = table.origin.pandas is not None or isinstance(data, pl.DataFrame)
+            if table.conventions.decimal == "," and not is_frame:  # The probabilities have points.
+                labels = {fold(name) for name, kind in table.kinds.items() if kind == "text"}
+                original = original.with_columns(
+                    with_points(column) for column in original if fold(column.name) not in labels
+                )
             result = original.hstack(
                 result.rename(lambda name: unused_name(name, original.columns))
             )
@@ -193,10 +208,14 @@ class Model(Analyses):
         from oddsfit.model.sql.query import to_sql
 
         query = to_sql(self.fitted, dialect, table)
+        needs = {
+            "%": "in percent. The query needs fractions there: 0.12 for 12%.",
+            MONTHS: "as months. The query needs dates there: 2021-02-01 for 2021-02.",
+        }
         tell(
-            f'"{name}" was written in percent. The query needs fractions there: 0.12 for 12%.'
+            f'"{name}" was written {needs[unit]}'
             for name, unit in self.fitted.conventions.units
-            if unit == "%" and name in self.fitted.kinds
+            if unit in needs and name in self.fitted.kinds
         )
         return query
 

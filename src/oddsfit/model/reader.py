@@ -16,9 +16,10 @@ from oddsfit.model.remarks import Remarks, tell
 from oddsfit.solvers import Problem
 from oddsfit.tables.reading import Kind, ReadOptions, read_table
 from oddsfit.tables.reading.cells import Excerpt
+from oddsfit.tables.reading.levels import with_plain_answers
 from oddsfit.tables.reading.options import read_options
 from oddsfit.tables.sample import Sample
-from oddsfit.tables.steps.changes import count_changes
+from oddsfit.tables.steps.changes import count_changes, unseen_levels
 from oddsfit.tables.table import Table, as_pandas
 from oddsfit.validation.metrics import Predictions
 from oddsfit.workflow.analyses.training import Training
@@ -80,6 +81,18 @@ class Reader:
                 "A saved model keeps no rows, nor does one fitted in partitions. "
                 "Pass its training table as data."
             )
+        try:
+            return self._training_rows(table)
+        except InputError:
+            if data is not None or table.origin.pandas is None:
+                raise
+            raise InputError(
+                "The pandas frame has changed since the fit, and the model shares its memory. "
+                "Pass the table as it was as data, or fit again, to frame.copy()."
+            ) from None
+
+    def _training_rows(self, table: Table) -> Training:
+        fitted = self.fitted
         sample, _ = usable_rows(table, fitted.complete, fitted.options)
         self._check_classes(sample)
         if not sample.height:
@@ -145,11 +158,12 @@ class Reader:
                 conventions=fitted.conventions,
             )
         tell([*table.notes, *check_units(fitted, table)])
-        return table
+        return with_plain_answers(table) if offered else table
 
     def _scorer(self, sample: Sample) -> Scorer:
         fitted = self.fitted
-        Remarks(changes=count_changes(fitted.design, sample, fitted.outcome.offset)).tell()
+        changes = count_changes(fitted.design, sample, fitted.outcome.offset)
+        Remarks(changes=changes, unseen=unseen_levels(fitted.design, sample, changes)).tell()
         return Scorer.of(fitted.design, fitted.outcome, sample)
 
     def _check_classes(self, sample: Sample) -> None:

@@ -2,15 +2,16 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from sqlglot import exp
 
 from oddsfit.core.errors import InputError
 from oddsfit.core.records.results import Label
 from oddsfit.tables.days import as_days
-from oddsfit.tables.labels import SPACES, fold, spellings
-from oddsfit.tables.reading.options import date_marks, number_marks
+from oddsfit.tables.labels import AS_DIGITS, SPACES, fold, spellings
+from oddsfit.tables.reading.measures import is_unit
+from oddsfit.tables.reading.options import Conventions, date_marks, number_marks
 from oddsfit.tables.steps.variables import Category, Number
 
 # Each reads the column `x` as a float, and as NULL where the database holds a stand-in for a gap.
@@ -43,14 +44,22 @@ def literal(value: float) -> exp.Expr:
 class Cells:
     """Reads the columns of the table `t` in one dialect."""
 
-    def __init__(self, dialect: str, na: Sequence[str]) -> None:
-        self.dialect = dialect
+    def __init__(self, dialect: str, conventions: Conventions) -> None:
+        self.dialect, na = dialect, conventions.na
+        self._binary = set(conventions.binary)
+        self._units = {name: unit for name, unit in conventions.units if is_unit(unit)}
         self._marks = [mark for mark in number_marks(na) if math.isfinite(mark)]
         self._days = [as_days(mark) for mark in date_marks(na)]
 
     def number(self, variable: Number | Category) -> exp.Expr:
         """A number, or a date in days; NULL for a mark of missing, such as -999."""
         value, dated = self._stored(variable), isinstance(variable, Number) and variable.date
+        if variable.name in self._binary:
+            words = (
+                exp.If(this=exp.Literal.string(w), true=literal(int(d)))
+                for w, d in AS_DIGITS.items()
+            )
+            value = exp.Case(this=self._label(variable.name), ifs=list(words), default=value)
         for mark in self._days if dated else self._marks:
             value = exp.Nullif(this=value, expression=literal(mark))
         return value
@@ -61,10 +70,16 @@ class Cells:
                 raise InputError(
                     f'The date column "{variable.name}" can be written only for {", ".join(_DAYS)}.'
                 )
-            return self._filled_in(_DAYS[self.dialect], variable.name)
+            return self._filled_in(_DAYS[self.dialect], _column(variable.name))
+        cell = _column(variable.name)
+        if unit := self._units.get(variable.name):
+            cell = self._label(variable.name)
+            for word in (f"{unit}s", unit):
+                cell = exp.func("REPLACE", cell, exp.Literal.string(word), exp.Literal.string(""))
+            cell = exp.Nullif(this=exp.Trim(this=cell), expression=exp.Literal.string(""))
         if self.dialect in _NUMBER:
-            return self._filled_in(_NUMBER[self.dialect], variable.name)
-        return exp.cast(_column(variable.name), "DOUBLE")
+            return self._filled_in(_NUMBER[self.dialect], cell)
+        return exp.cast(cell, "DOUBLE")
 
     def by_level(
         self,
@@ -87,12 +102,12 @@ class Cells:
 
     def _label(self, name: str) -> exp.Expr:
         if self.dialect in _TRIM:
-            return exp.Lower(this=self._filled_in(_TRIM[self.dialect], name))
+            return exp.Lower(this=self._filled_in(_TRIM[self.dialect], _column(name)))
         return exp.Lower(this=exp.Trim(this=exp.cast(_column(name), "TEXT")))
 
-    def _filled_in(self, template: str, name: str) -> exp.Expr:
-        """A template, as it is written, with the quoted column for `x`."""
-        return exp.Var(this=re.sub(r"\bx\b", lambda _: _column(name).sql(self.dialect), template))
+    def _filled_in(self, template: str, cell: exp.Expr) -> exp.Expr:
+        """A template, as it is written, with the cell for `x`."""
+        return exp.Var(this=re.sub(r"\bx\b", lambda _: cell.sql(self.dialect), template))
 
 
 def _column(name: str) -> exp.Expr:

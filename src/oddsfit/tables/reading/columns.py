@@ -8,13 +8,13 @@ import polars as pl
 
 from oddsfit.core.errors import AmbiguousError, InputError
 from oddsfit.tables.days import MICROSECONDS_A_DAY
-from oddsfit.tables.labels import fold
-from oddsfit.tables.reading import dates, limits, numbers
+from oddsfit.tables.labels import AS_DIGITS, NO, YES, answers, fold
+from oddsfit.tables.reading import dates, limits, measures, numbers
 from oddsfit.tables.reading.doubts import Clues
 from oddsfit.tables.reading.frames import as_labels
 from oddsfit.tables.reading.levels import clean_levels, lookalikes, to_levels
 from oddsfit.tables.reading.missing import MISSING, MISSING_VALUE, SPREADSHEET_ERRORS
-from oddsfit.tables.reading.options import Kind, ReadOptions, date_marks, number_marks
+from oddsfit.tables.reading.options import MONTHS, Kind, ReadOptions, date_marks, number_marks
 from oddsfit.tables.reading.spellings import Spellings, argument, in_quotes
 
 # Typing errors are few. More odd spellings than both of these make a column of codes.
@@ -36,7 +36,7 @@ class Typist:
             no cell but a level.
         decimals: The decimal marks that columns of text were read with.
         date_orders: The orders that dates such as 01/02/2024 were read in.
-        units: By column, the percent or currency sign of its numbers.
+        units: By column, the sign or unit of its numbers, or `MONTHS`.
     """
 
     options: ReadOptions
@@ -87,14 +87,34 @@ class Typist:
             self._check_length(column)
         if kind == "number" and (words := fold(text.cells)).is_in(["true", "false"]).all():
             return text.spread((words == "true").cast(pl.Int64))
+        if kind == "number" and column.name in self.clues.earlier.binary:
+            digits = fold(text.cells).replace_strict(AS_DIGITS, default=None)
+            text.cells = digits.fill_null(text.cells)
+        elif kind is None and are_answers(text.cells):
+            return None
+        written = text.cells
         if kind != "date":
+            text.cells, unit = measures.without_unit(written)
             fits = numbers.fits(text.cells)
             is_number = fits["."] | fits[","]
-            if kind or self._mostly(text, is_number, "numbers"):
+            # "1 year", "2 years", "never" is a scale.
+            scale = unit and not is_number.all() and written.n_unique() <= MANY_VALUES
+            if kind or (not scale and self._mostly(text, is_number, "numbers")):
                 if not kind and self._are_codes(text):
                     return None
-                return self._checked(self._numbers(text, fits, expected=bool(kind)))
-        if kind or self._mostly(text, dates.fits(text.cells), "dates"):
+                values = self._checked(self._numbers(text, fits, expected=bool(kind)))
+                if unit:
+                    self.units[column.name] = unit
+                    self._note(column, f"read as numbers, in the unit {unit}")
+                return values
+        text.cells = written
+        if not (is_date := dates.fits(written)).all():
+            text.cells = dates.from_months(written, expected=bool(kind))
+            is_date = dates.fits(text.cells)
+        if kind or self._mostly(text, is_date, "dates"):
+            if not text.cells.equals(written):
+                self.units[column.name] = MONTHS
+                self._note(column, "each month was read as its first day")
             return self._unmarked(self._dates(text, expected=bool(kind)))
         return None
 
@@ -243,6 +263,8 @@ class Typist:
             pairs = [f"{in_quotes(odd)} as {in_quotes(level)}" for odd, level in levels.merged[:3]]
             more = f" and {len(levels.merged) - 3:,} more" * (len(levels.merged) > 3)
             self._note(column, f"read {', '.join(pairs)}{more}")
+        if column.name not in self.options.text and (what := measures.unread_values(names)):
+            self._note(column, f"{what} were read as labels; write plain numbers or full dates")
         if alike := lookalikes(names):
             self._note(
                 column, f"{' and '.join(map(in_quotes, alike))} look alike but are two levels"
@@ -265,6 +287,23 @@ class Typist:
 
     def _note(self, column: pl.Series, what: str) -> None:
         self.notes.append(f'"{column.name}": {what}.')
+
+
+def is_binary(column: pl.Series) -> bool:
+    """Whether a typed column holds only the numbers 0 and 1."""
+    if not column.dtype.is_numeric() or column.is_empty() or column[0] not in (0, 1, None):
+        return False
+    if column.min() not in (0, 1) or column.max() not in (0, 1):
+        return False
+    return column.dtype.is_integer() or column.n_unique() <= 2 + column.has_nulls()
+
+
+def are_answers(cells: pl.Series) -> bool:
+    """Whether these all say yes or no, and some in words."""
+    if fold(cells[0]) not in YES + NO:
+        return False
+    keys = set(fold(cells.unique()))
+    return keys <= answers(keys).keys() and not keys.isdisjoint(AS_DIGITS)
 
 
 def _remedy(text: Spellings, expected: bool) -> str:

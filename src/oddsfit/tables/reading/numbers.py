@@ -1,8 +1,12 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, $12, (12), 12 %."""
 
 import re
+from contextlib import suppress
 
 import polars as pl
+
+from oddsfit.tables.labels import SPACES, fold
+from oddsfit.tables.reading.missing import MISSING_VALUE
 
 MARKS = (".", ",")
 
@@ -58,6 +62,22 @@ def is_number(cell: str) -> bool:
     return any(re.match(grammar, cell) for grammar in _GRAMMAR.values())
 
 
+def value(cell: str, decimal: str) -> float | None:
+    """One cell's number without its unit, if it is one. For a few cells, Polars is slower.
+
+    >>> value("(1.234,5 €)", ","), value("1,5", ".")
+    (-1234.5, None)
+    """
+    if not re.match(_GRAMMAR[decimal], cell):
+        return None
+    if decimal == ".":
+        with suppress(ValueError):
+            return float(cell)
+    digits = re.sub(rf"(?<![0-9{decimal}])[eE]|[^0-9{decimal}eE-]|[eE](?![0-9+-])", "", cell)
+    negative = cell.endswith((")", "-")) or digits.startswith("-")
+    return float(digits.strip("-").replace(decimal, ".")) * (-1 if negative else 1)
+
+
 def plain(cells: pl.Series) -> pl.Series:
     """The cells with ordinary digits, signs and spaces."""
     if cells.str.len_bytes().sum() == cells.str.len_chars().sum():
@@ -68,6 +88,21 @@ def plain(cells: pl.Series) -> pl.Series:
 def fits(cells: pl.Series) -> dict[str, pl.Series]:
     """For each decimal mark, which cells are numbers under it. "1,234" is one under both."""
     return {mark: cells.str.contains(grammar) for mark, grammar in _GRAMMAR.items()}
+
+
+def with_points(cells: pl.Series) -> pl.Series:
+    """A column of numbers with decimal commas, respelled with points. Any other is unchanged.
+
+    >>> with_points(pl.Series(["1.926,7", "NA", "12,5 €"])).to_list()
+    ['1926.7', 'NA', '12.5 €']
+    """
+    if cells.dtype != pl.String or not cells.str.contains("[.,]").any():
+        return cells
+    is_number = fits(plain(cells.str.strip_chars(SPACES)))[","]
+    if not (is_number | fold(cells).is_in(list(MISSING_VALUE))).all():
+        return cells
+    ungrouped = cells.str.replace_all(r"([0-9])[. '\u00a0\u202f]([0-9])", "${1}${2}")
+    return ungrouped.str.replace(",", ".", literal=True).zip_with(is_number.fill_null(False), cells)
 
 
 def units(cells: pl.Series) -> pl.Series:

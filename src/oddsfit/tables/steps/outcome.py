@@ -1,6 +1,8 @@
 """The target's classes and the columns that go with it, and their replay into a likelihood."""
 
 import re
+from collections.abc import Mapping
+from difflib import SequenceMatcher
 
 import numpy as np
 import polars as pl
@@ -12,15 +14,28 @@ from oddsfit.core.arrays import Floats, Indices
 from oddsfit.core.errors import InputError
 from oddsfit.core.options import FitOptions
 from oddsfit.core.records.results import Label, Record
-from oddsfit.core.words import quoted
+from oddsfit.core.words import counts_by_name, plural, quoted
 from oddsfit.likelihoods import Binomial, Likelihood, Multinomial
 from oddsfit.likelihoods.links import BaselineLink, CumulativeLink, Link
 from oddsfit.tables.aggregates import evaluated
 from oddsfit.tables.days import as_number
-from oddsfit.tables.labels import MAX_CLASSES, find_level, is_measurement, usual_event
+from oddsfit.tables.labels import (
+    MAX_CLASSES,
+    answers,
+    find_level,
+    fold,
+    is_measurement,
+    usual_event,
+)
+from oddsfit.tables.reading.missing import MISSING_VALUE
+from oddsfit.tables.reading.spellings import argument, in_quotes
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.steps.cleaning import EXACT_WHOLE, ordered_levels
 from oddsfit.tables.steps.variables import Number, as_codes
+
+# "None" and "missing" can be outcomes. A dash or a point cannot, but beside "+".
+_GAP_MARKS = {mark for mark in MISSING_VALUE if not mark.isalpha()}
+_SLIPS = 0.05  # A class with a greater share of the rows is meant.
 
 
 class Outcome(Record, frozen=True):
@@ -158,12 +173,16 @@ def _floats(rows: pl.LazyFrame, values: pl.Expr) -> Floats:
     return evaluated(rows, values).to_numpy(writable=True)
 
 
-def learn_outcome(target: str, sample: Sample, options: FitOptions) -> Outcome:
-    """The outcome, from rows that have a target, a weight and an offset."""
-    return _with_classes(target, sample, options).learned_from(sample, options)
+def learn_outcome(
+    target: str, sample: Sample, options: FitOptions, gaps: Mapping[str, int]
+) -> Outcome:
+    """The outcome, from rows that have a target, a weight and an offset, and none of the `gaps`."""
+    return _with_classes(target, sample, options, gaps).learned_from(sample, options)
 
 
-def _with_classes(target: str, sample: Sample, options: FitOptions) -> Outcome:
+def _with_classes(
+    target: str, sample: Sample, options: FitOptions, gaps: Mapping[str, int]
+) -> Outcome:
     aggregates = sample.aggregates()
     if (options.trials or options.ordered) and target in options.references:
         raise InputError(f'"{target}" has no baseline to choose under --trials or --ordered.')
@@ -175,7 +194,7 @@ def _with_classes(target: str, sample: Sample, options: FitOptions) -> Outcome:
             raise InputError(f'"{target}" counts all trials or none as events. A fit needs both.')
         return Outcome(target, (0, 1), options.trials, grouped=True)
     classes, weights = (
-        _classes(target, sample, options),
+        _classes(target, sample, options, gaps),
         options.weights or options.sampling_weights,
     )
     if options.strata and len(classes) > 2:
@@ -184,13 +203,17 @@ def _with_classes(target: str, sample: Sample, options: FitOptions) -> Outcome:
     return Outcome(target, classes, weights, ordered=ordered, strata=options.strata)
 
 
-def _classes(target: str, sample: Sample, options: FitOptions) -> tuple[Label, ...]:
+def _classes(
+    target: str, sample: Sample, options: FitOptions, gaps: Mapping[str, int]
+) -> tuple[Label, ...]:
     aggregates, source = sample.aggregates(), sample.table.name
     (counts,) = aggregates.level_weights([target])
-    _check_classes(counts["level"], f'{source}: "{target}"')
+    _check_classes(counts["level"], f'{source}: "{target}"', _lost_class(target, gaps))
     classes = ordered_levels(target, counts, options)
     if options.ordered:
         return _in_order(target, classes, options.ordered)
+    if len(classes) > 2 and target not in sample.table.conventions.text:
+        _check_strays(target, dict(counts.rows()), sample)
     if len(classes) == 2:
         event = _event(target, classes, options)
         classes = (classes[1 - event], classes[event])
@@ -217,16 +240,53 @@ def _in_order(target: str, classes: tuple[Label, ...], order: tuple[str, ...]) -
     return tuple(classes[code] for code in codes)
 
 
-def _check_classes(levels: pl.Series, subject: str) -> None:
+def _lost_class(target: str, gaps: Mapping[str, int]) -> str:
+    """Where a second class may have gone."""
+    if target in gaps:
+        return (
+            f" It is blank or missing in {plural(gaps[target], 'row')}, which were left out. "
+            'If a blank means no, write "no" in those cells.'
+        )
+    return f" Rows with a gap were left out ({counts_by_name(gaps)}): see --missing." * bool(gaps)
+
+
+def _check_classes(levels: pl.Series, subject: str, hint: str) -> None:
     if len(levels) < 2:
         raise InputError(
             f"{subject} has one class only, {quoted(levels)}, in the rows used. A fit needs two."
+            + hint
         )
     if is_measurement(levels) or levels.dtype.is_temporal():
         raise InputError(
             f"{subject} has {len(levels):,} different values, such as {levels[1]}. A target holds "
             f"classes (labels or whole numbers, at most {MAX_CLASSES}): choose such a column."
         )
+
+
+def _check_strays(target: str, rows: dict[Label, float], sample: Sample) -> None:
+    """Refuse a class that is a mark of missing, or a slip for yes or no."""
+    keys = {label: fold(label) for label in rows if isinstance(label, str)}
+    usual = [keys[label] for label in sorted(keys, key=rows.__getitem__)[-2:]]
+    words = answers(usual)
+    signs = any("+" in key for key in keys.values())
+    for label, key in keys.items():
+        rare = key not in usual and rows[label] <= max(1, _SLIPS * sample.height)
+        if key in _GAP_MARKS and not signs:
+            problem = "which looks like a missing value"
+        elif words and rare and any(_is_slip(key, word) for word in usual):
+            problem = f"which looks like a slip for {' or '.join(map(in_quotes, usual))}"
+        else:
+            continue
+        place, _ = sample.cells_where(pl.col(target) == label) or (sample.table.name, None)
+        raise InputError(
+            f'{place}: "{target}" is {in_quotes(label)}, {problem} ({plural(rows[label], "row")}). '
+            f"Fix the cell, treat it as missing with --na {argument(label)}, "
+            f"or keep it as a class with --text {argument(target)}."
+        )
+
+
+def _is_slip(key: str, word: str) -> bool:
+    return abs(len(key) - len(word)) <= 1 and SequenceMatcher(None, key, word).ratio() >= 0.5
 
 
 def _event(target: str, classes: tuple[Label, ...], options: FitOptions) -> int:
