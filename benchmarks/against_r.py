@@ -8,6 +8,7 @@ spread over the table, and scales its time up; oddsfit always profiles them all.
 """
 
 import argparse
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -70,6 +71,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--intervals", type=int, default=COLUMNS + 1)
     count = parser.parse_args().intervals
+    if not shutil.which("Rscript"):
+        print("Not run: R is not installed.")
+        return
     chosen = np.linspace(0, COLUMNS, count).round().astype(int)
     table = make_table()
     frame = pl.DataFrame(table, ["y", *(f"x{j}" for j in range(COLUMNS))])

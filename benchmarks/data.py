@@ -91,3 +91,7 @@ def breast_cancer():
 
 def digits():
     return datasets.load_digits(return_X_y=True)
+
+
+def iris():
+    return datasets.load_iris(return_X_y=True)

@@ -38,6 +38,14 @@ PROBLEMS = {
         "skglm",
     ),
     "nycflights13, CSR": (data.flights, 1, 0, 3, "cholesky"),
+    # Where peers are at their best: a few milliseconds' work on columns that are already white.
+    "iris, 3 classes": (data.iris, 1, 0, 2, "cholesky"),
+    "20k x 20, independent": (partial(data.independent, 20_000, 20), 1, 0, 2, "lbfgs"),
+    "2k x 200, independent": (partial(data.independent, 2000, 200), 1, 0, 2, "lbfgs"),
+    "10k x 500, independent": (partial(data.independent, 10_000, 500), 1, 0, 2, "lbfgs"),
+    "1k x 1k, independent": (partial(data.independent, 1000, 1000), 1, 0, 2, "lbfgs"),
+    "5k x 100, independent, 5 classes": (partial(data.independent, 5000, 100, 5), 1, 0, 2, "lbfgs"),
+    "tf-idf, 2k x 30k": (partial(data.tf_idf, 2000, 30_000), 1, 0, 2, "cg"),
 }
 
 

@@ -6,6 +6,7 @@ Spark needs Java 17. `files` writes 5 GB to the temporary folder, and the fit as
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -26,6 +27,7 @@ ROWS, COLUMNS, CHUNK = 2_000_000, 30, 250_000
 PROBLEMS = {"independent": independent, "correlated": correlated}
 FILE_ROWS, SIZES, BOUND = 1_000_000, (5, 10, 20), "1GB"
 TARGET = 5
+HAS_JAVA = bool(shutil.which("java"))
 
 
 def objective(X, y, intercept, slopes):
@@ -194,8 +196,9 @@ def files():
         command(f"evaluate, {max(SIZES)}M rows", "evaluate", model, *paths)
         output = Path(folder, "scored.parquet")
         command(f"predict, {SIZES[0]}M rows", "predict", model, *paths[: SIZES[0]], "-o", output)
-        seconds = isolated(partial(spark_on_files, paths[: SIZES[0]]))
-        print(f"| Spark MLlib, {SIZES[0]}M x {COLUMNS}, Parquet | {show(seconds)} |", flush=True)
+        if HAS_JAVA:
+            seconds = isolated(partial(spark_on_files, paths[: SIZES[0]]))
+            print(f"| Spark MLlib, {SIZES[0]}M rows of Parquet | {show(seconds)} |", flush=True)
         isolated(partial(on_cluster, paths[: SIZES[0]]))
 
 
@@ -211,7 +214,9 @@ def main(chosen=()):
     parts = {"files": files, "csv": csv}
     parts |= {"dask-ml": partial(against, dask_ml), "spark": partial(against, spark)}
     for name, part in parts.items():
-        if not chosen or name in chosen:
+        if name == "spark" and not HAS_JAVA:
+            print("Spark is not run: Java is not installed.")
+        elif not chosen or name in chosen:
             part()
 
 
