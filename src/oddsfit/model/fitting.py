@@ -2,14 +2,18 @@
 
 import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
+
+import numpy as np
 
 from oddsfit.core.errors import InputError
 from oddsfit.core.options import FitOptions
 from oddsfit.core.partitions.lazy import is_dask
 from oddsfit.core.progress import stage
 from oddsfit.large.files import Resources, may_be_large
+from oddsfit.matrices import Dense
 from oddsfit.model.file import read_model
 from oddsfit.model.model import Model
 from oddsfit.model.reader import read_whole
@@ -57,14 +61,21 @@ def fit_table(data: Any, options: dict[str, Any], needing_rows: Sequence[str] = 
     chosen = FitOptions.given(options, (*READ_OPTIONS, *vars(resources)))
     if chosen.formula is None and chosen.target is None:
         raise InputError("Say what to predict, with --target COLUMN or --formula TEXT.")
-    if may_be_large(data, resources):
+    if large := may_be_large(data, resources):
         from oddsfit.model.partitioned import fit_if_large
 
         if fitted := fit_if_large(data, reading, chosen, resources, [*needing_rows]):
             return Model(fitted, pandas=is_dask(data))
-    with stage("Reading"):
+    with stage("Reading"), ThreadPoolExecutor(1) as meanwhile:
+        if large:
+            meanwhile.submit(_wake_kernels)
         table = read_whole(data, reading, partial(columns_to_read, chosen))
     return Model(run_fit(table, chosen), table.origin.pandas is not None, table)
+
+
+def _wake_kernels() -> None:
+    """A process's first kernel takes numba a sixth of a second, which a long read can hide."""
+    Dense(np.zeros((2, 2), order="F")).moments()
 
 
 def load(path: str | os.PathLike[str]) -> Model:

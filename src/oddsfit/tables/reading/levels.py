@@ -99,7 +99,11 @@ def clean_levels(cells: pl.Series, missing: Collection[str]) -> pl.Series | None
         return None
     if not all(_is_tidy_word(label) and fold(label) not in missing for label in labels):
         return None
-    column = cells.cast(pl.Enum(sorted(labels, key=fold)), strict=False)
+    levels = pl.Enum(sorted(labels, key=fold))
+    if len(cells) > _EARLY:  # A query shares the rows out among the cores.
+        column = cells.to_frame().lazy().cast(levels, strict=False).collect().to_series()
+    else:
+        column = cells.cast(levels, strict=False)
     return column if column.null_count() == cells.null_count() else None
 
 
