@@ -19,7 +19,7 @@ from oddsfit.core.errors import InputError
 from oddsfit.core.options import FitOptions
 from oddsfit.core.partitions import memory
 from oddsfit.large import budget, files
-from oddsfit.large.fitting import SUPPORTED, unsupported
+from oddsfit.large.choice import SUPPORTED, unsupported
 from oddsfit.tables.reading import delimited
 
 

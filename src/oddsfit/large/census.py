@@ -9,11 +9,10 @@ import polars as pl
 
 from oddsfit.core.errors import InputError
 from oddsfit.core.options import flag
-from oddsfit.tables.labels import fold
+from oddsfit.tables.labels import MAX_LEVELS, fold
 from oddsfit.tables.reading import Conventions, Kind
 from oddsfit.tables.reading.columns import BAND, MANY_VALUES, MOST_TYPOS, are_answers, is_binary
 from oddsfit.tables.reading.numbers import same_currency
-from oddsfit.tables.steps.design import MAX_LEVELS
 from oddsfit.tables.table import Table, kind_of
 
 # Each file may have a few. More than this would bury the notes on the fit.

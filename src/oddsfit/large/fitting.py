@@ -1,17 +1,16 @@
 """A fit to a table in partitions: the plan and the steps of `workflow`, on another matrix."""
 
 from collections import Counter
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import partial
 from operator import add
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from msgspec.structs import replace as changed
 
 from oddsfit.core.arrays import Floats, Indices
-from oddsfit.core.options import FitOptions, flag
+from oddsfit.core.options import FitOptions
 from oddsfit.core.partitions.base import Partitions
 from oddsfit.core.records.results import Account, Estimate
 from oddsfit.core.threads import workers
@@ -28,6 +27,7 @@ from oddsfit.matrices import Dense
 from oddsfit.solvers import Accuracy, PartitionedProblem, Penalty, Solution, solve, solve_path
 from oddsfit.tables.formulas.specification import Specification
 from oddsfit.tables.sample import Sample
+from oddsfit.tables.screening import columns_to_read
 from oddsfit.tables.steps.design import Design
 from oddsfit.tables.steps.outcome import Outcome
 from oddsfit.tables.table import Table
@@ -44,34 +44,14 @@ from oddsfit.workflow.fitting.notes import (
 )
 from oddsfit.workflow.fitting.plan import (
     Plan,
-    columns_to_read,
     make_plan,
     needed_complete,
     specify,
     usable_rows,
 )
 
-# The options that work in partitions, with their values if not all do. Any other is refused.
-SUPPORTED: dict[str, tuple[Any, ...] | None] = {
-    **dict.fromkeys(["target", "formula", "positive", "reference", "exclude", "offset"]),
-    **dict.fromkeys(["weights", "sampling_weights", "outliers", "standardize"]),
-    **dict.fromkeys(["penalty", "strength", "l1_ratio", "seed", "threshold", "level"]),
-    "missing": ("drop", "median", "mean", "error"),
-    "firth": (False,),
-    "ci": ("wald",),
-}
 # With this many rows, one held-out share tells strengths apart as well as five folds would.
 _HELD_OUT = 0.2
-
-
-def unsupported(options: FitOptions) -> list[str]:
-    """The options given that need all the rows at once, as the shell spells them."""
-    found = []
-    for each in fields(options):
-        value, allowed = getattr(options, each.name), SUPPORTED.get(each.name, ())
-        if value != each.default and allowed is not None and value not in allowed:
-            found.append(flag(each.name) + f" {value}" * (bool(allowed) and isinstance(value, str)))
-    return found
 
 
 def fit_partitions(dataset: Dataset, options: FitOptions) -> Fitted:

@@ -14,8 +14,8 @@ from oddsfit.large import summaries
 from oddsfit.large.parts import Part
 from oddsfit.large.summaries import Probe, Summary
 from oddsfit.tables.aggregates import Aggregates
+from oddsfit.tables.labels import MAX_LEVELS
 from oddsfit.tables.sample import ROW, Sample
-from oddsfit.tables.steps.design import MAX_LEVELS
 from oddsfit.tables.table import Table
 
 

@@ -1,10 +1,11 @@
-"""`oddsfit.fit` and `oddsfit.load`."""
+"""`oddsfit.fit` and `oddsfit.load`. The numeric core loads late, while a long file is read."""
 
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,19 +14,19 @@ from oddsfit.core.options import FitOptions
 from oddsfit.core.partitions.lazy import is_dask
 from oddsfit.core.progress import stage
 from oddsfit.large.files import Resources, may_be_large
-from oddsfit.matrices import Dense
-from oddsfit.model.file import read_model
-from oddsfit.model.model import Model
-from oddsfit.model.reader import read_whole
+from oddsfit.large.whole import read_whole
 from oddsfit.tables.reading import ReadOptions
 from oddsfit.tables.reading.options import READ_OPTIONS
-from oddsfit.workflow.fitting.plan import columns_to_read
-from oddsfit.workflow.run import run_fit
+from oddsfit.tables.screening import columns_to_read
+
+if TYPE_CHECKING:
+    from oddsfit.large.dataset import Dataset
+    from oddsfit.model.model import Model
 
 
 def fit(
     data: Any, formula: str | None = None, *, target: str | None = None, **options: Any
-) -> Model:
+) -> "Model":
     """Fit a logistic regression to a table.
 
     Args:
@@ -54,7 +55,7 @@ def fit(
     return fit_table(data, {"formula": formula, "target": target, **options})
 
 
-def fit_table(data: Any, options: dict[str, Any], needing_rows: Sequence[str] = ()) -> Model:
+def fit_table(data: Any, options: dict[str, Any], needing_rows: Sequence[str] = ()) -> "Model":
     """As `fit`. In partitions, the shell's options that are named in `needing_rows` are refused."""
     resources = Resources.popped(options)
     reading = ReadOptions(**{name: options.pop(name) for name in READ_OPTIONS if name in options})
@@ -62,22 +63,42 @@ def fit_table(data: Any, options: dict[str, Any], needing_rows: Sequence[str] = 
     if chosen.formula is None and chosen.target is None:
         raise InputError("Say what to predict, with --target COLUMN or --formula TEXT.")
     if large := may_be_large(data, resources):
-        from oddsfit.model.partitioned import fit_if_large
+        from oddsfit.large.choice import dataset_to_fit
 
-        if fitted := fit_if_large(data, reading, chosen, resources, [*needing_rows]):
-            return Model(fitted, pandas=is_dask(data))
+        if dataset := dataset_to_fit(data, reading, chosen, resources, [*needing_rows]):
+            return _in_partitions(dataset, chosen, resources, pandas=is_dask(data))
     with stage("Reading"), ThreadPoolExecutor(1) as meanwhile:
         if large:
-            meanwhile.submit(_wake_kernels)
+            meanwhile.submit(_load_numeric_core)
         table = read_whole(data, reading, partial(columns_to_read, chosen))
+    from oddsfit.model.model import Model
+    from oddsfit.workflow.run import run_fit
+
     return Model(run_fit(table, chosen), table.origin.pandas is not None, table)
 
 
-def _wake_kernels() -> None:
-    """A process's first kernel takes numba a sixth of a second, which a long read can hide."""
+def _in_partitions(
+    dataset: "Dataset", options: FitOptions, resources: Resources, pandas: bool
+) -> "Model":
+    from oddsfit.core.partitions.cluster import connected
+    from oddsfit.large.fitting import fit_partitions
+    from oddsfit.model.model import Model
+
+    with connected(resources.scheduler):
+        return Model(fit_partitions(dataset, options), pandas)
+
+
+def _load_numeric_core() -> None:
+    """With numba's first kernel, this takes as long as reading a hundred megabytes."""
+    import_module("oddsfit.model.model")
+    from oddsfit.matrices import Dense
+
     Dense(np.zeros((2, 2), order="F")).moments()
 
 
-def load(path: str | os.PathLike[str]) -> Model:
+def load(path: str | os.PathLike[str]) -> "Model":
     """Read a model that `Model.save` or `oddsfit fit --save` wrote."""
+    from oddsfit.model.file import read_model
+    from oddsfit.model.model import Model
+
     return Model(read_model(path))

@@ -1,6 +1,6 @@
 """How a model reads a table: new rows to score, or its own training rows again."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,37 +11,24 @@ from oddsfit.core.errors import InputError, NoRowsError
 from oddsfit.core.options import LABEL_ROLES
 from oddsfit.core.progress import stage
 from oddsfit.core.words import quoted
-from oddsfit.large.files import Resources, is_several
+from oddsfit.large.whole import read_whole
 from oddsfit.model.remarks import Remarks, tell
 from oddsfit.solvers import Problem
-from oddsfit.tables.reading import Kind, ReadOptions, read_table
+from oddsfit.tables.reading import Kind
 from oddsfit.tables.reading.cells import Excerpt
 from oddsfit.tables.reading.levels import with_plain_answers
 from oddsfit.tables.reading.options import read_options
 from oddsfit.tables.sample import Sample
+from oddsfit.tables.screening import columns_to_read
 from oddsfit.tables.steps.changes import count_changes, unseen_levels
 from oddsfit.tables.table import Table, as_pandas
 from oddsfit.validation.metrics import Predictions
 from oddsfit.workflow.analyses.training import Training
 from oddsfit.workflow.fitted import Fitted
-from oddsfit.workflow.fitting.plan import check_weights, columns_to_read, usable_rows
+from oddsfit.workflow.fitting.plan import check_weights, usable_rows
 from oddsfit.workflow.resampling.splits import Splitter
 from oddsfit.workflow.scoring.scorer import Scorer
 from oddsfit.workflow.scoring.units import check_units
-
-
-def read_whole(
-    data: Any,
-    options: ReadOptions,
-    columns: Callable[[tuple[str, ...]], list[str]],
-    **typing: Any,
-) -> Table:
-    """As `read_table`, and also of a folder, a pattern or a list of files that memory can hold."""
-    if not is_several(data):
-        return read_table(data, options, columns=columns, **typing)
-    from oddsfit.large.dataset import Dataset
-
-    return Dataset(data, options, Resources()).gathered(columns, **typing)
 
 
 class Reader:

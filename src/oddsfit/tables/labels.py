@@ -36,6 +36,8 @@ _CODE = re.compile(r"^\(?[0-9]+ ?[-\u2013=:.)_ ] ?(?=\D)| ?\([0-9]+\)$")
 _WHOLE = re.compile(r"0*([0-9]{1,15})(?:\.0)?")
 # A target with more is nearly always a measurement or an ID, chosen by mistake.
 MAX_CLASSES = 200
+# The levels of one column, or the combinations of levels in one interaction.
+MAX_LEVELS = 100_000
 
 
 @overload

@@ -1,10 +1,12 @@
-"""Which columns "all the others" should not include: mostly empty ones and IDs."""
+"""Which columns a fit reads, and which "all the others" leaves out: mostly empty ones and IDs."""
 
 import re
 from collections.abc import Sequence
 
 import polars as pl
 
+from oddsfit.core.options import FitOptions
+from oddsfit.tables.labels import fold
 from oddsfit.tables.reading.measures import unread_values
 from oddsfit.tables.sample import Sample
 
@@ -35,6 +37,24 @@ ID_NAME = re.compile(
 # These may name an ID or a count, as "order" and "cell number" do, so the values must agree.
 _COUNTER_NAME = re.compile(rf"(?i)^(?:{_RECORD}|(?:s[lr]?[ ._/]*)?{_NUMBER})$")
 _CODE_NAME = re.compile(rf"(?i){_NUMBER}$")
+
+
+def columns_to_read(options: FitOptions, header: Sequence[str]) -> list[str]:
+    """The columns that a fit may use: a bad cell in any other must not stop it.
+
+    A name that the user typed in another letter case is asked for as they typed it.
+    """
+    # A name in a formula is back-quoted, or a word that no bracket follows.
+    words = re.findall(r"`([^`]*)`|([\w.]++)(?!\s*\()", options.formula or "")
+    everything = options.formula is None or ("", ".") in words
+    given = [options.target, options.order_by, *options.roles.values(), *options.references]
+    named = {name for name in [*given, *map("".join, words)] if name is not None}
+    retyped = {fold(name): name for name in sorted(named.difference(header))}
+    asked = (name if name in named else retyped.get(fold(name), name) for name in header)
+    wanted = [
+        each for each in asked if each in named or (everything and each not in options.exclude)
+    ]
+    return wanted or list(header[:1])
 
 
 def unusable_columns(sample: Sample, names: Sequence[str], counted: bool = False) -> dict[str, str]:

@@ -13,8 +13,8 @@ from oddsfit.tables.aggregates import Aggregates, Summary, evaluated
 from oddsfit.tables.days import as_number
 from oddsfit.tables.description import box_fences
 from oddsfit.tables.formulas.specification import Specification
-from oddsfit.tables.labels import find_level
-from oddsfit.tables.steps.design import MAX_LEVELS, Block, Design
+from oddsfit.tables.labels import MAX_LEVELS, find_level
+from oddsfit.tables.steps.design import Block, Design
 from oddsfit.tables.steps.variables import Category, Number, Regression, Variable
 
 SIGMAS = 3  # Outliers lie this many standard deviations from the mean.

@@ -15,13 +15,12 @@ from oddsfit.core.records.results import Record
 from oddsfit.core.threads import workers
 from oddsfit.matrices import Categorical, Dense, Matrix, Stacked
 from oddsfit.tables.expressions import Cell, Expression, Gap, Is, Value, leaves, size
+from oddsfit.tables.labels import MAX_LEVELS
 from oddsfit.tables.steps.variables import Category, Number, Replay, Variables
 
 # Columns are computed in groups of this many cells, so that the matrix is the only full copy.
 GROUP_CELLS = 4_000_000
 ROWS_FOR_THREADS = 50_000  # A shorter column is copied faster than a thread wakes.
-# The levels of one column, or the combinations of levels in one interaction.
-MAX_LEVELS = 100_000
 MAX_EXPRESSION_NODES = 200_000  # Above the largest spline of the longest expression.
 
 

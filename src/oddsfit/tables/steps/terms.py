@@ -9,9 +9,10 @@ from oddsfit.core.errors import InputError
 from oddsfit.tables.aggregates import Aggregates
 from oddsfit.tables.expressions import Expression, Gap, Value, call, size
 from oddsfit.tables.formulas.specification import Factor, Specification
+from oddsfit.tables.labels import MAX_LEVELS
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.steps.bases import BASES, Argument
-from oddsfit.tables.steps.design import MAX_LEVELS, Block, Design
+from oddsfit.tables.steps.design import Block, Design
 from oddsfit.tables.steps.variables import Replay, Variable
 
 # A term with a number in it is stored densely, at eight bytes for each row and column.

@@ -83,9 +83,10 @@ class _Column:
             return
         if category := self._design.by_name.categories.get(self._name):
             first, *others = category.levels
-            base, slopes = self._total((pl.lit(first), self._shares))
+            kind = pl.Enum(map(str, category.levels)) if category.is_text else None
+            base, slopes = self._total((pl.lit(first, kind), self._shares))
             for level in others:
-                total, gradient = self._total((pl.lit(level), self._shares))
+                total, gradient = self._total((pl.lit(level, kind), self._shares))
                 yield f"{level} vs {first}", (total - base, gradient - slopes)
             return
         cleaned = self._design.replay(self._rows).number(Value(self._name))

@@ -1,6 +1,5 @@
 """From a table and options to a plan: the terms, the outcome and the rows that can be used."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +11,7 @@ from oddsfit.core.options import LABEL_ROLES, FitOptions, flag
 from oddsfit.core.records.results import Account
 from oddsfit.core.words import counts_by_name, quoted
 from oddsfit.tables.formulas.specification import Specification, plain_factor
-from oddsfit.tables.labels import find_level, fold
+from oddsfit.tables.labels import find_level
 from oddsfit.tables.sample import Sample
 from oddsfit.tables.screening import unusable_columns
 from oddsfit.tables.steps.outcome import Outcome, learn_outcome
@@ -31,24 +30,6 @@ class Plan:
     def threshold(self) -> float | None:
         """The cut-off for two classes, unless costs choose one."""
         return (self.options.threshold or 0.5) if self.outcome.binary else None
-
-
-def columns_to_read(options: FitOptions, header: Sequence[str]) -> list[str]:
-    """The columns that a fit may use: a bad cell in any other must not stop it.
-
-    A name that the user typed in another letter case is asked for as they typed it.
-    """
-    # A name in a formula is back-quoted, or a word that no bracket follows.
-    words = re.findall(r"`([^`]*)`|([\w.]++)(?!\s*\()", options.formula or "")
-    everything = options.formula is None or ("", ".") in words
-    given = [options.target, options.order_by, *options.roles.values(), *options.references]
-    named = {name for name in [*given, *map("".join, words)] if name is not None}
-    retyped = {fold(name): name for name in sorted(named.difference(header))}
-    asked = (name if name in named else retyped.get(fold(name), name) for name in header)
-    wanted = [
-        each for each in asked if each in named or (everything and each not in options.exclude)
-    ]
-    return wanted or list(header[:1])
 
 
 def specify(
