@@ -64,7 +64,7 @@ def hostile(seed):
 
 
 # Each of these defeats a simpler rule for sampling, damping or stopping.
-TRAPS = [20, 109, 127, 193, 235, 281, 496, 566]
+TRAPS = [20, 109, 127, 193, 235, 281, 496, 566, 2193, 2480]
 
 
 @pytest.mark.parametrize("seed", [*TRAPS, *range(1000, 1030)])

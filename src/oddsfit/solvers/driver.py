@@ -13,14 +13,12 @@ from oddsfit.matrices.base import recentred
 from oddsfit.solvers import row_space
 from oddsfit.solvers.curvature.choice import hessian_is_cheap
 from oddsfit.solvers.newton import Newton
-from oddsfit.solvers.problem import Accuracy, AnyProblem, Solution
+from oddsfit.solvers.problem import FULL_PRECISION, Accuracy, AnyProblem, Solution
 from oddsfit.solvers.terms import Terms
 from oddsfit.solvers.working_set import WorkingSet
 
 # Up to this many entries, shared out beyond four classes, full precision costs a millisecond more.
 _SMALL = 2**17
-# Coefficients are good to the root of the gap.
-_FULL_PRECISION = 1e-20
 # A class with no weight starts so improbable that it has no say in the fit.
 _ABSENT_CLASS = 1e-60
 _DEFAULT = Accuracy()
@@ -93,7 +91,7 @@ def _solutions(
     loss, shift = problem.loss()
     terms = Terms.spell_out(problem.penalty, loss.shape, problem.intercept)
     if loss.entries * max(loss.shape[0] / 4, 1) <= _SMALL:
-        accuracy = Accuracy(_FULL_PRECISION, accuracy.standard_errors, accuracy.max_iter)
+        accuracy = Accuracy(FULL_PRECISION, accuracy.standard_errors, accuracy.max_iter)
     start = _null_start(loss, problem.intercept) if given is None else recentred(given, shift)
     start = terms.feasible(start.ravel())
     for solution in _minimise(loss, terms, strengths, accuracy, start, cold=given is None):

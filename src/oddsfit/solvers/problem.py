@@ -12,6 +12,8 @@ from oddsfit.losses.partitioned import PartitionedLoss
 from oddsfit.losses.pieces import Partitioned
 from oddsfit.matrices import Matrix, Moments
 
+FULL_PRECISION = 1e-20  # As a gap. Coefficients are good to its root.
+
 
 @dataclass(frozen=True)
 class Penalty:

@@ -15,7 +15,7 @@ from oddsfit.core.errors import NonFiniteError
 from oddsfit.losses import Loss, MatrixLoss
 from oddsfit.matrices import Dense
 from oddsfit.solvers.newton import Newton
-from oddsfit.solvers.problem import Accuracy, Penalty, Solution
+from oddsfit.solvers.problem import FULL_PRECISION, Accuracy, Penalty, Solution
 from oddsfit.solvers.terms import Terms
 
 # X X' costs about a pass for each 25 rows. Past this, one fit by L-BFGS is done sooner.
@@ -37,10 +37,11 @@ def path(
 ) -> Iterator[Solution]:
     """Minimise at each strength, from the intercepts of `start`; check each answer on X itself."""
     assert isinstance(loss, MatrixLoss)
-    assert isinstance(loss.matrix, Dense)
+    matrix = loss.matrix
+    assert isinstance(matrix, Dense)
     classes, size = terms.shape
     inverse = 1 / terms.l2[1:size]
-    products = loss.matrix.row_products(inverse)
+    products = matrix.row_products(inverse)
     if not np.isfinite(products).all():
         raise NonFiniteError
     factor, pivots, rank, _ = lapack.dpstrf(products, lower=True)
@@ -50,19 +51,25 @@ def path(
     first = np.zeros(small.shape)
     first[:, 0] = start[::size]
     newton = Newton(small, first.ravel())
-    for strength in strengths:
-        fit = newton.run(small_terms.scaled(strength), accuracy)
+
+    def checked(strength: float, asked: Accuracy) -> tuple[Solution | None, Newton]:
+        """The answer if it holds on X itself; and Newton's method on X, ready to go on from it."""
+        fit = newton.run(small_terms.scaled(strength), asked)
         own = fit.coef.reshape(small.shape)
         mix = np.zeros((classes, loss.rows))
         mix[:, pivots[:rank]] = solve_triangular(factor[:rank], own[:, 1:].T, "T", lower=True).T
-        coef = np.hstack([own[:, :1], loss.matrix.transposed(mix)[:, 1:] * inverse]).ravel()
+        coef = np.hstack([own[:, :1], matrix.transposed(mix)[:, 1:] * inverse]).ravel()
         # X X' squares the spread of the columns' scales, and rounding may have lost the small ones.
         check, scaled = Newton(loss, coef), terms.scaled(strength)
         slopes = scaled.gradient(coef, check.point.gradient).reshape(terms.shape)[:, 1:]
         objective = check.point.loss + scaled.value(coef)
         hidden = float((slopes**2 @ inverse).sum()) / 2
         agrees = abs(objective - fit.objective) <= 1e-6 * objective
-        if agrees and fit.converged and hidden <= strength * accuracy.goal(objective):
-            yield replace(fit, coef=coef, passes=loss.passes)
-        else:
-            yield check.run(scaled, accuracy)
+        holds = agrees and fit.converged and hidden <= strength * accuracy.goal(objective)
+        return (replace(fit, coef=coef, passes=loss.passes) if holds else None), check
+
+    for strength in strengths:
+        solution, check = checked(strength, accuracy)
+        if solution is None:  # The check is cautious, and steps on the small matrix are cheap.
+            solution, check = checked(strength, replace(accuracy, gap=FULL_PRECISION))
+        yield solution or check.run(terms.scaled(strength), accuracy)

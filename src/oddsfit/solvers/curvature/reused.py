@@ -19,6 +19,8 @@ from oddsfit.solvers.terms import Terms
 _FRESH = 0.3
 # The bound for the one worst row overstates the rest; past this factor it is not followed.
 _MOST_STALENESS = math.log(100)
+# But a fit that has outrun so many Hessians is held by its few worst rows, and the bound is true.
+_MANY_BUILDS, _WHOLLY_STALE = 20, math.log(1e12)
 # A sample of m rows cuts the gap by about m / p each pass. Fewer rows a column is false economy.
 _ROWS_A_COLUMN = 16
 # A sampled Hessian may cost this part of a pass even so.
@@ -44,6 +46,7 @@ class Reused(Curvature):
         self._doubt = 1.0
         self._age = 0  # passes since it was built
         self._staleness = 0.0  # drift since it was built
+        self._builds = 0  # for the present penalty
         self._last_gain = math.inf
         self._brake = Brake()
 
@@ -52,6 +55,7 @@ class Reused(Curvature):
             self._coef = point.coef
             self._age += 1
             self._staleness += point.drift if point.length == 1 else _MOST_STALENESS
+        self._builds *= terms is self._terms
         if self._model is None or (self._price == 0 and self._staleness > self._fresh):
             self._rebuild(terms)
         elif self._terms is not None and terms is not self._terms:
@@ -72,14 +76,15 @@ class Reused(Curvature):
 
     def _rebuild(self, terms: Terms) -> None:
         self.iterations += not self._brake.strength  # A damped step is not one of Newton's.
-        self._age, self._staleness = 0, 0.0
+        self._age, self._staleness, self._builds = 0, 0.0, self._builds + 1
         self._look()
         self._model = self._remodel(terms)
 
     def _propose(self, point: Point, terms: Terms, goal: float) -> Step:
         assert self._model is not None
         direction, gain, promised, _, box, _ = self._model.step(point, terms, goal)
-        doubt = self._doubt * math.exp(min(self._staleness, _MOST_STALENESS))
+        most = _MOST_STALENESS if self._builds <= _MANY_BUILDS else _WHOLLY_STALE
+        doubt = self._doubt * math.exp(min(self._staleness, most))
         remaining = promised * doubt
         if self._doubt == 1 and point.length == 1 and remaining <= Accuracy.gap * point.loss:
             # An exact Hessian errs only by the drift since it was built, and along this step.
