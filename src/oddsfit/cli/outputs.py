@@ -8,7 +8,7 @@ import msgspec
 
 import oddsfit
 from oddsfit.core.errors import InputError
-from oddsfit.core.files import expanded, writable
+from oddsfit.core.files import expanded, standard_output, writable
 from oddsfit.core.words import printable
 from oddsfit.large.files import find_files, is_several
 from oddsfit.present.suffixes import SUFFIXES, suffix_of
@@ -16,8 +16,6 @@ from oddsfit.present.suffixes import SUFFIXES, suffix_of
 
 def print_result(result: str | bytes) -> None:
     """Text as a line on standard output, or bytes as they are."""
-    from oddsfit.tables.writing import standard_output
-
     with standard_output():
         if isinstance(result, bytes):
             sys.stdout.buffer.write(result)

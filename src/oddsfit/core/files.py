@@ -1,10 +1,11 @@
-"""Paths as users type them, and writing a file so that a failure leaves what was there."""
+"""Paths as users type them, and writing that explains a failure and leaves what was there."""
 
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from oddsfit.core.errors import InputError
@@ -60,3 +61,18 @@ def _explained(path: str | os.PathLike[str]) -> Iterator[None]:
 def expanded(path: str | os.PathLike[str]) -> Path:
     """With a leading ~ as the home folder. pathlib's own method raises on a file "~name.csv"."""
     return Path(os.path.expanduser(os.fsdecode(path)))  # noqa: PTH111
+
+
+@contextmanager
+def standard_output() -> Iterator[None]:
+    """Flush what the block prints, and explain a failure such as a full disk."""
+    try:
+        sys.stdout.flush()
+        yield
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        with suppress(OSError):
+            sys.stdout.close()  # Or Python would try the rest again as it exits.
+        raise InputError(f"Cannot write to standard output: {error.strerror}.") from None

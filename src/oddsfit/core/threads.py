@@ -30,9 +30,13 @@ def _is_per_thread(library: Any) -> bool:
 
 
 @cache
+def _loaded() -> list[Any]:
+    return list(ThreadpoolController().lib_controllers)
+
+
+@cache
 def _libraries(per_thread: bool) -> list[Any]:
-    found = ThreadpoolController().lib_controllers
-    return [library for library in found if _is_per_thread(library) == per_thread]
+    return [library for library in _loaded() if _is_per_thread(library) == per_thread]
 
 
 def _set_limit(library: Any, threads: int) -> None:

@@ -115,13 +115,12 @@ def _spread(ordered: Floats, distinct: Floats) -> Spread:
     # In units of the largest value, squares cannot overflow.
     scale = max(abs(low), abs(high)) or 1.0
     scaled = ordered / scale
-    scaled -= (mean := float(scaled.mean()))
-    squares = float(np.square(scaled, out=scaled).sum())
-    sd = (squares / (len(ordered) - 1)) ** 0.5 * scale if len(ordered) > 1 else None
+    sd = float(scaled.std(ddof=1)) * scale if len(ordered) > 1 else None
     margin = (p99 - p1) / 2 or np.inf
     edges = _bar_edges(distinct, max(low, p1 - margin), min(high, p99 + margin), len(ordered))
     heights = np.diff(np.searchsorted(ordered, edges[1:-1]), prepend=0, append=len(ordered))
-    return Spread(low, q1, median, q3, high, mean * scale, sd, outliers, edges, heights)
+    mean = float(scaled.mean()) * scale
+    return Spread(low, q1, median, q3, high, mean, sd, outliers, edges, heights)
 
 
 def _quantiles(ordered: Floats, shares: list[float]) -> list[float]:

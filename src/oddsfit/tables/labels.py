@@ -114,6 +114,16 @@ def find_level(levels: Sequence[Label], wanted: object) -> int | None:
         return None
 
 
+def find_name(names: Collection[str], wanted: str) -> str | None:
+    """The column that a user means: of that name, or the only one that differs just in case.
+
+    >>> find_name(["age", "Sex"], "sex"), find_name(["age", "Age"], "AGE")
+    ('Sex', None)
+    """
+    alike = [wanted] if wanted in names else [n for n in names if fold(n) == fold(wanted)]
+    return alike[0] if len(alike) == 1 else None
+
+
 def usual_event(classes: Sequence[Label]) -> int:
     """Which of two classes is the event, unless the user says: yes, true or 1, else the second.
 

@@ -5,7 +5,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ import polars as pl
 from polars.io.plugins import register_io_source
 
 from oddsfit.core.errors import InputError
-from oddsfit.core.files import atomic_path
+from oddsfit.core.files import atomic_path, standard_output
 
 _SEPARATORS = {".csv": ",", ".txt": ",", "": ",", ".tsv": "\t", ".tab": "\t"}
 _PARQUET = (".parquet", ".pq")
@@ -131,21 +131,6 @@ def _print(frame: pl.DataFrame, header: bool = True) -> None:
                 sys.stdout.write(text)
             else:
                 binary.write(text.encode())
-
-
-@contextmanager
-def standard_output() -> Iterator[None]:
-    """Flush what the block prints, and explain a failure such as a full disk."""
-    try:
-        sys.stdout.flush()
-        yield
-        sys.stdout.flush()
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        with suppress(OSError):
-            sys.stdout.close()  # Or Python would try the rest again as it exits.
-        raise InputError(f"Cannot write to standard output: {error.strerror}.") from None
 
 
 def _check_flat(frame: pl.DataFrame, target: str) -> None:

@@ -14,7 +14,7 @@ from oddsfit.present import charts
 from oddsfit.present.figures import auc
 from oddsfit.present.plot import style
 from oddsfit.present.scales import Scale
-from oddsfit.tables.labels import fold
+from oddsfit.tables.labels import find_name
 from oddsfit.tables.steps.outcome import Outcome
 from oddsfit.validation.metrics import Predictions
 from oddsfit.workflow.analyses.training import Training
@@ -62,11 +62,10 @@ def effects(
     It returns the ``Axes`` of one chart, or a list of them for several.
     """
     study = _study(model, data)
-    if column is not None and column not in study.columns:
-        alike = [name for name in study.columns if fold(name) == fold(str(column))]
-        if len(alike) != 1:
+    if column is not None:
+        if (own := find_name(study.columns, str(column))) is None:
             raise InputError(f'The model does not use "{column}". It has {quoted(study.columns)}.')
-        column = alike[0]
+        column = own
     found = study.associations(None if column is None else [column])
     panels = charts.effect_panels(study.fitted.outcome, found)
     if len(panels) == 1:

@@ -55,7 +55,8 @@ class Reused(Curvature):
             self._coef = point.coef
             self._age += 1
             self._staleness += point.drift if point.length == 1 else _MOST_STALENESS
-        self._builds *= terms is self._terms
+        if terms is not self._terms:
+            self._builds = 0
         if self._model is None or (self._price == 0 and self._staleness > self._fresh):
             self._rebuild(terms)
         elif self._terms is not None and terms is not self._terms:

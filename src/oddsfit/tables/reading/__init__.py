@@ -15,7 +15,7 @@ import polars as pl
 
 from oddsfit.core.errors import InputError
 from oddsfit.core.options import flag
-from oddsfit.tables.labels import fold
+from oddsfit.tables.labels import find_name
 from oddsfit.tables.reading import content
 from oddsfit.tables.reading.cells import Excerpt, Source
 from oddsfit.tables.reading.columns import Typist, is_binary
@@ -150,10 +150,9 @@ def _match(name: str, asked: Iterable[str], names: tuple[str, ...]) -> dict[str,
     positions = {column: position for position, column in enumerate(names)}
     found = {}
     for column in asked:
-        alike = [column] if column in positions else [c for c in names if fold(c) == fold(column)]
-        if len(alike) != 1:
+        if (own := find_name(positions, column)) is None:
             raise unknown_column(name, column, names)
-        found[column] = alike[0]
+        found[column] = own
     return dict(sorted(found.items(), key=lambda pair: positions[pair[1]]))
 
 

@@ -153,10 +153,8 @@ def _trimmed(
         last = list(dialect.split(dialect.last_lines(content), separator))
         seen = seen[: max(len(seen) - len(last), GLANCE)] + last
         every = every or partial(dialect.every_row, content, name, separator, layout.start)
-    body = Body(seen, every, separator)
-    footer, below = body.count_footer() if not run or run.last else (0, ())
-    head, above = body.count_head(footer) if not run or not run.before else (0, ())
-    return Layout(layout.names, layout.start + head, (*layout.notes, *above, *below)), footer
+    top, bottom = (not run.before, run.last) if run else (True, True)
+    return Body(seen, every, separator).trimmed(layout, top, bottom)
 
 
 def parse(

@@ -14,7 +14,15 @@ from itertools import takewhile
 
 from oddsfit.tables.labels import fold
 from oddsfit.tables.reading import numbers
-from oddsfit.tables.reading.layout import FOOT_ROWS, GLANCE, Row, cells_at, is_missing, is_value
+from oddsfit.tables.reading.layout import (
+    FOOT_ROWS,
+    GLANCE,
+    Layout,
+    Row,
+    cells_at,
+    is_missing,
+    is_value,
+)
 
 _TOTALS = (
     "(?:grand |sub-?)?totals?|totale|totaal|sum|summe|gesamt|insgesamt|итого|всего|合计|总计|合計"
@@ -50,14 +58,23 @@ class Body:
     every: Callable[[], Iterable[Row]] | None = None
     separator: str | None = None
 
-    def count_head(self, footer: int) -> tuple[int, tuple[str, ...]]:
+    def trimmed(self, layout: Layout, top: bool = True, bottom: bool = True) -> tuple[Layout, int]:
+        """The layout without a total at its top, and how many rows at the end are not data.
+
+        A part of a file is looked at only where it holds the table's `top` or `bottom`.
+        """
+        footer, below = self._count_footer() if bottom else (0, ())
+        head, above = self._count_head(footer) if top else (0, ())
+        return Layout(layout.names, layout.start + head, (*layout.notes, *above, *below)), footer
+
+    def _count_head(self, footer: int) -> tuple[int, tuple[str, ...]]:
         """How many of the first rows to skip for the sake of a total, and a note on it."""
         at = next((number for number, row in enumerate(self.rows) if any(row)), None)
         if at is None or not self._is_summary(at, range(at + 1, len(self.rows) - footer)):
             return 0, ()
         return at + 1, (f"{_named('first', self.rows[at])} holds totals and was left out.",)
 
-    def count_footer(self) -> tuple[int, tuple[str, ...]]:
+    def _count_footer(self) -> tuple[int, tuple[str, ...]]:
         """How many of the last rows are summaries, footnotes or empty, and notes on them."""
         rows, end = self.rows, len(self.rows)
         if max((sum(map(bool, row)) for row in rows[:FOOT_ROWS]), default=0) < 2:

@@ -131,11 +131,8 @@ def _trimmed(layout: Layout, text: pl.DataFrame) -> tuple[Layout, pl.DataFrame]:
     def every() -> Iterator[list[str]]:
         return (row for part in text.iter_slices() for row in _rows(part))
 
-    body = Body(seen, every if len(seen) < text.height else None)
-    footer, below = body.count_footer()
-    head, above = body.count_head(footer)
-    layout = Layout(layout.names, layout.start + head, (*layout.notes, *above, *below))
-    return layout, text[head : text.height - footer]
+    kept, footer = Body(seen, every if len(seen) < text.height else None).trimmed(layout)
+    return kept, text[kept.start - layout.start : text.height - footer]
 
 
 def _choose_sheet(

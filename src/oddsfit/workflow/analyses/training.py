@@ -135,10 +135,7 @@ class Training:
 
     def _influential(self) -> tuple[Influential, ...]:
         leverage, _, cooks = self.influence()
-        rows, label = (
-            self.sample.places,
-            self.sample.table.origin.row_label,
-        )
+        rows, label = self.sample.places, self.sample.table.origin.row_label
         return tuple(
             Influential(str(label(rows[int(at)])), float(leverage[at]), float(cooks[at]))
             for at in np.argsort(-cooks, kind="stable")[:INFLUENTIAL]
